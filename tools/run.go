@@ -1,0 +1,89 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// grace is how long a tool has to return once its context has ended. After
+// that it is left behind, since a goroutine cannot be killed.
+const grace = 2 * time.Second
+
+// run is the last part of the gate's path: the tool itself, then the after hooks.
+func (g *Gate) run(turn context.Context, request Request, call *Call, plan Plan, allowed string) Ending {
+	if turn.Err() != nil { // it may have waited for a free slot
+		return g.refuse(turn, request, nil)
+	}
+	ctx, cancel := context.WithCancelCause(context.WithValue(turn, callKey{}, call))
+	defer cancel(nil)
+	if limit := call.Tool.Timeout; limit > 0 {
+		var stop func() bool
+		ctx, stop = startClock(ctx, limit, func() {
+			cancel(fmt.Errorf("timed out after %s; the tool's timeout setting raises that", limit))
+		})
+		defer stop()
+	}
+	call.Output = g.Watcher.Running(call, allowed, func() { cancel(errors.New("stopped by the user")) })
+
+	start := time.Now()
+	result := await(ctx, plan)
+	end := Ending{Result: g.mask(result), Took: time.Since(start)}
+	end.Text = Clip(end.Result.Text(), call.Tool.MaxOutput)
+	g.Watcher.Ended(request, end)
+
+	for _, hook := range g.Hooks.AfterTool {
+		// An audit must see the calls that were cancelled too.
+		if err := hook(context.WithoutCancel(turn), call, end.Result, end.Took); err != nil {
+			g.Watcher.Warn(fmt.Errorf("after %s: %w", call.Tool.Alias, err))
+		}
+	}
+	return end
+}
+
+// await runs a plan, and survives one that panics or ignores its context.
+func await(ctx context.Context, plan Plan) Result {
+	done := make(chan Result, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- Failf("the tool crashed: %v", cause)
+			}
+		}()
+		done <- plan.Run(ctx)
+	}()
+	var result Result
+	select {
+	case result = <-done:
+	case <-ctx.Done():
+		select {
+		case result = <-done:
+		case <-time.After(grace):
+			result.Message = "the tool did not stop, and may still be running"
+		}
+	}
+	if result.Success || ctx.Err() == nil {
+		return result
+	}
+	cause := context.Cause(ctx).Error()
+	if errors.Is(context.Cause(ctx), context.Canceled) {
+		cause = "cancelled by the user"
+	}
+	if result.Message != "" && result.Message != cause && result.Message != ctx.Err().Error() {
+		cause += "\n" + result.Message
+	}
+	result.Message = cause
+	return result
+}
+
+func (g *Gate) mask(result Result) Result {
+	result.Message = g.Scope.Mask(result.Message)
+	if len(result.Data) > 0 {
+		if result.Data = json.RawMessage(g.Scope.Mask(string(result.Data))); !json.Valid(result.Data) {
+			result.Data = JSON(string(result.Data))
+		}
+	}
+	return result
+}
