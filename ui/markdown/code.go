@@ -14,7 +14,11 @@ import (
 const (
 	// maxHighlight is the longest line to get colour. Lexers backtrack.
 	maxHighlight = 400
-	maxRecent    = 256
+	// maxOpenSpan is the most lines of open code that a frame colours again.
+	maxOpenSpan    = 12
+	maxBackslashes = 10
+	maxRecent      = 256
+	standIn        = "\x01" // for a backslash; sanitised text has no controls
 )
 
 // languages maps what a fence may say to a lexer's name. It is a fixed list
@@ -22,7 +26,7 @@ const (
 var languages = sync.OnceValue(func() map[string]string {
 	names := map[string]string{"yml": "yaml", "jsonc": "json", "jsonl": "json", "h": "c", "patch": "diff"}
 	for name := range strings.FieldsSeq(`awk bash batch c clojure cmake console cpp csharp css dart diff
-		docker elixir erlang fish go graphql groovy haskell hcl html ini java javascript json julia
+		docker elixir erlang fish go graphql haskell hcl html ini java javascript json julia
 		kotlin lua make nginx nix objective-c ocaml perl php powershell protobuf python r ruby rust
 		scala scss sql swift terraform tex toml typescript vim xml yaml zig jsx`) {
 		names[name] = name
@@ -48,12 +52,10 @@ func (p *palette) format(w io.Writer, _ *chroma.Style, next chroma.Iterator) err
 	for token := next(); token != chroma.EOF; token = next() {
 		color := p.token(token.Type)
 		for line := range strings.Lines(token.Value) {
-			text := strings.TrimRight(line, " \n")
-			if color == "" || text == "" {
-				b.WriteString(line)
-			} else {
-				b.WriteString("\x1b[38;5;" + color + "m" + text + reset + line[len(text):])
+			if text := strings.Trim(line, " \n"); color != "" && text != "" {
+				line = strings.Replace(line, text, "\x1b[38;5;"+color+"m"+text+reset, 1)
 			}
+			b.WriteString(line)
 		}
 	}
 	_, err := io.WriteString(w, b.String())
@@ -84,7 +86,7 @@ func (r *Renderer) code(b block, open bool) string {
 	var parts []string
 	for lines := b.lines; len(lines) > 0; {
 		n := 1
-		for n < len(lines) && insideSpan(lines[:n]) {
+		for n < min(len(lines), maxOpenSpan) && insideSpan(lines[:n]) {
 			n++
 		}
 		s := snippet{language, strings.Join(lines[:n], "\n")}
@@ -104,10 +106,26 @@ func (r *Renderer) highlight(s snippet) (colored string) {
 			colored = s.code
 		}
 	}()
-	var b strings.Builder
-	element := glamour.CodeBlockElement{Code: s.code + "\n", Language: s.language}
-	if element.Render(&b, r.context()) != nil || Sanitize(b.String()) != element.Code {
+	code, ok := hideBackslashes(s.code)
+	if !ok {
 		return s.code
 	}
-	return strings.TrimSuffix(b.String(), "\n")
+	var b strings.Builder
+	element := glamour.CodeBlockElement{Code: code + "\n", Language: s.language}
+	err := element.Render(&b, r.context())
+	colored = strings.ReplaceAll(strings.TrimSuffix(b.String(), "\n"), standIn, `\`)
+	if err != nil || Sanitize(colored) != s.code {
+		return s.code
+	}
+	return colored
+}
+
+// hideBackslashes leaves code with few backslashes, if it can: many lexers take
+// exponential time over those in a string that has not ended. The ones that
+// escape a quote must stay, since they decide where a string ends.
+func hideBackslashes(code string) (hidden string, ok bool) {
+	if strings.Count(code, `\`) > maxBackslashes {
+		code = strings.NewReplacer(`\\`, standIn+standIn, `\"`, `\"`, `\'`, `\'`, `\`, standIn).Replace(code)
+	}
+	return code, strings.Count(code, `\`) <= maxBackslashes
 }

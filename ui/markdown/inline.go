@@ -65,6 +65,9 @@ func (w *inlineWriter) children(parent ast.Node, look glamour.StylePrimitive) {
 			continue
 		}
 		run = append(run, t.Value(w.source)...)
+		if t.HardLineBreak() && t.Segment.IsEmpty() && (t.Segment.Start == 0 || w.source[t.Segment.Start-1] == '\n') {
+			run = append(run, '\\') // alone on a line, it is text
+		}
 		if t.SoftLineBreak() || t.HardLineBreak() {
 			run = append(run, '\n')
 		}
@@ -93,7 +96,11 @@ func (w *inlineWriter) node(n ast.Node, look glamour.StylePrimitive) {
 		w.marked("~~", func() { w.children(n, look) })
 	case *ast.CodeSpan:
 		look.Color = &w.r.colors.code
-		w.marked("`", func() { w.write(w.literal(n), look) })
+		if code := strings.Trim(w.literal(n), "\n"); strings.TrimSpace(code) == "" {
+			w.write("`"+code+"`", look) // colour can't show a blank
+		} else {
+			w.marked("`", func() { w.write(code, look) })
+		}
 	case *ast.AutoLink:
 		w.write(string(n.Label(w.source)), w.linked(look))
 	case *ast.Link:
@@ -123,7 +130,7 @@ func (w *inlineWriter) link(n ast.Node, destination, title []byte, look glamour.
 		target += ` "` + unescape(string(title)) + `"`
 	}
 	w.children(n, w.linked(look))
-	if target == "" || n.ChildCount() == 1 && target == w.literal(n) {
+	if target == "" && n.HasChildren() || n.ChildCount() == 1 && target == w.literal(n) {
 		return
 	}
 	if n.HasChildren() {

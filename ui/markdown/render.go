@@ -51,7 +51,7 @@ func (r *Renderer) draw(b block, from seam, open bool) (lines []string, to seam)
 	case fenced, indented:
 		rows = wrap(from.row+r.code(b, open), width, false)
 	case paragraph, heading:
-		rows = wrap(from.row+r.prose(b), width, true)
+		rows = wrap(from.row+m.spill+r.prose(b), width, true)
 	}
 	if b.midLine {
 		rows, to.row = rows[:len(rows)-1], rows[len(rows)-1]
@@ -63,6 +63,9 @@ func (r *Renderer) draw(b block, from seam, open bool) (lines []string, to seam)
 		lines = append(lines, strings.TrimRight(m.gap, " "))
 	}
 	for _, row := range rows {
+		if row != "" && indentOf(row) == len(row) && b.kind != table {
+			continue // spaces that wrapped, not a blank line
+		}
 		lines = append(lines, trimEnd(m.first+row))
 		m.first = m.rest
 	}
@@ -79,7 +82,8 @@ func trimEnd(line string) string {
 }
 
 // margins go before a block's first row, its other rows, and the gap above it.
-type margins struct{ first, rest, gap string }
+// Markers that the margin has no room for spill into the text.
+type margins struct{ first, rest, gap, spill string }
 
 func (r *Renderer) margins(b block) (m margins) {
 	room, bullets := r.style.Width-minText, 0
@@ -94,7 +98,10 @@ func (r *Renderer) margins(b block) (m margins) {
 		}
 		width := cellWidth(marker) + 1
 		if room -= width; room < 0 {
-			return m
+			if c.fresh && c.marker != "" {
+				m.spill += marker + " "
+			}
+			continue
 		}
 		first, rest := r.muted(marker)+" ", spaces(width)
 		if c.marker == "" {
@@ -131,8 +138,7 @@ func (r *Renderer) prose(b block) string {
 
 // checkbox takes the box off the front of a task.
 func (r *Renderer) checkbox(text string) (box, rest string) {
-	switch text[:min(len(text), 4)] {
-	case "[x] ", "[X] ":
+	if strings.HasPrefix(text, "[x] ") || strings.HasPrefix(text, "[X] ") {
 		return "[" + r.paint("✓", glamour.StylePrimitive{Color: &r.colors.text}) + "] ", text[4:]
 	}
 	return "", text

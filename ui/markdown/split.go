@@ -84,7 +84,7 @@ func (s *splitter) classify(line string, partial bool) {
 		s.open.level = level
 		s.add(title)
 	case inside && !partial && s.promote(text):
-	case isRule(text):
+	case isRule(text) && !partial:
 		begin(rule)
 		s.add(text)
 	case s.open.kind == table && inside && !partial && strings.Contains(text, "|"),
