@@ -47,7 +47,7 @@ func parseFence(text string) (fence, language string) {
 // isRule reports whether text, which is not empty, is a thematic break.
 func isRule(text string) bool {
 	sign := text[:1]
-	return strings.Contains("-*_", sign) && strings.Trim(text, sign+" ") == "" && strings.Count(text, sign) >= 3
+	return strings.ContainsAny(sign, "-*_") && strings.Trim(text, sign+" ") == "" && strings.Count(text, sign) >= 3
 }
 
 // isTableRule reports whether text is the row of dashes under a table's titles.

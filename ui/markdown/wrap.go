@@ -27,13 +27,8 @@ func wrap(s string, width int, prose bool) []string {
 	for line := range strings.SplitSeq(s, "\n") {
 		line = expandTabs(line)
 		for more := true; more; more = line != "" {
-			n := fit(line, width, prose)
-			row := line[:n]
-			if n == 0 && line != "" {
-				n, _ = nextCell(line)
-				row = "…"
-			}
-			if line = line[n:]; prose {
+			var row string
+			if row, line = fit(line, width, prose); prose {
 				row, line = strings.TrimRight(row, " "), strings.TrimLeft(line, " ")
 			}
 			if row != "" {
@@ -48,17 +43,23 @@ func wrap(s string, width int, prose bool) []string {
 	return lines
 }
 
-// fit returns how many bytes of line go on a row.
-func fit(line string, width int, prose bool) int {
+// fit takes what goes on one row off the front of line.
+func fit(line string, width int, prose bool) (row, rest string) {
 	cells, lastBreak, inked := 0, 0, false
 	for i := 0; i < len(line); {
 		n, w := nextCell(line[i:])
 		space := n == 1 && line[i] == ' '
+		if cells == 0 && w > width {
+			for rest = line[i+n:]; strings.HasPrefix(rest, "\x1b"); {
+				rest = skipEscape(rest[1:])
+			}
+			return line[:i] + "…" + line[i+n:len(line)-len(rest)], rest
+		}
 		if cells += w; cells > width {
 			if lastBreak == 0 || w > 1 || space && prose {
-				return i
+				lastBreak = i
 			}
-			return lastBreak
+			return line[:lastBreak], line[lastBreak:]
 		}
 		i += n
 		if space && inked || w > 1 {
@@ -66,7 +67,7 @@ func fit(line string, width int, prose bool) int {
 		}
 		inked = inked || w > 0 && !space
 	}
-	return len(line)
+	return line, ""
 }
 
 // nextCell measures the grapheme or SGR sequence that s starts with.
