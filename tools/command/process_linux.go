@@ -1,0 +1,8 @@
+package command
+
+import "syscall"
+
+func dieWithParent(attributes *syscall.SysProcAttr) *syscall.SysProcAttr {
+	attributes.Pdeathsig = syscall.SIGKILL
+	return attributes
+}

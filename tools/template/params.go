@@ -1,0 +1,58 @@
+package template
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"toolchat/tools"
+)
+
+// Params returns the parameters of a tool whose declaration holds these texts.
+// With no table, each placeholder is a required parameter. With one, each must be declared.
+func Params(declared []tools.Param, hasTable bool, texts ...string) ([]tools.Param, error) {
+	params := slices.Clone(declared)
+	for _, text := range texts {
+		parts, err := Parse(text)
+		if err != nil {
+			return nil, err
+		}
+		for _, part := range parts {
+			if part.Name == "" {
+				continue
+			}
+			at := slices.IndexFunc(params, func(p tools.Param) bool { return p.Name == part.Name })
+			switch {
+			case at < 0 && hasTable:
+				return nil, undeclared(part.Name, params)
+			case at < 0:
+				params = append(params, tools.Param{Name: part.Name, Type: part.Type})
+			case part.Type == "" || part.Type == params[at].Type:
+			case params[at].Type == "", params[at].Type == tools.TypeString && part.Type == tools.TypePath:
+				params[at].Type = part.Type
+			default:
+				return nil, fmt.Errorf("{{%s:%s}} is of type %s elsewhere; give the type once, and write {{%[1]s}} here",
+					part.Name, part.Type, params[at].Type)
+			}
+		}
+	}
+	for i := range params {
+		if params[i].Type == "" {
+			params[i].Type = tools.TypeString
+		}
+	}
+	return params, nil
+}
+
+func undeclared(name string, params []tools.Param) error {
+	if len(params) == 0 {
+		return fmt.Errorf(`{{%s}} is not in params; declare it, or write \{{ for literal braces`, name)
+	}
+	distance := func(p tools.Param) int {
+		return levenshtein.ComputeDistance(strings.ToLower(tools.Shorten(name, 100)), strings.ToLower(p.Name))
+	}
+	nearest := slices.MinFunc(params, func(a, b tools.Param) int { return distance(a) - distance(b) })
+	return fmt.Errorf("{{%s}} is not in params; did you mean {{%s}}? If not, declare it", name, nearest.Name)
+}
