@@ -1,0 +1,37 @@
+package builtin
+
+import (
+	"context"
+
+	"toolchat/tools"
+	"toolchat/tools/command"
+)
+
+type shellArgs struct {
+	Command string `json:"command" min:"1"`
+}
+
+// Shell runs a command line. An answer of "always" covers that exact line.
+func Shell() tools.Tool {
+	return tools.PlanFunc("shell", "Run an sh command in the workspace, with no stdin.", func(ctx context.Context, a shellArgs) (tools.Plan, error) {
+		call := tools.CallFrom(ctx)
+		argv, err := command.Shell(a.Command, "")
+		if err != nil {
+			return tools.Plan{}, err
+		}
+		return tools.Plan{
+			Preview: tools.Preview{Text: a.Command, Shell: a.Command},
+			Covers:  a.Command,
+			Run: func(ctx context.Context) tools.Result {
+				limit := call.Tool.MaxOutput
+				exit, err := command.Process{Argv: argv, Dir: call.Root(), Env: call.Environ, Live: call.Output, MaxOutput: limit}.Run(ctx)
+				if err != nil && ctx.Err() == nil {
+					return tools.Fail(err)
+				}
+				result := exit.Result(nil, limit)
+				result.Success = result.Success && err == nil // a stopped command may still exit with 0
+				return result
+			},
+		}, nil
+	}, kind)
+}
