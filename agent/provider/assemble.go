@@ -1,0 +1,220 @@
+package provider
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"toolchat/tools"
+)
+
+// A fragment is a piece of a call. Any field may be missing, or mislead.
+type fragment struct {
+	index     string // as written; empty if there is none
+	id, name  string
+	arguments string
+	state     string
+}
+
+// argumentText accepts arguments as a string of JSON, or as JSON itself.
+func argumentText(value gjson.Result) string {
+	if value.Type == gjson.JSON {
+		return value.Raw
+	}
+	return value.String()
+}
+
+// A part is a call under construction.
+type part struct {
+	index, id, name, state string
+
+	arguments []byte
+	latest    int  // where the latest piece of arguments begins
+	restated  bool // that piece repeats and extends all that came before
+}
+
+// closed reports whether the arguments are a whole object already.
+func (p *part) closed() bool {
+	return bytes.HasSuffix(bytes.TrimSpace(p.arguments), []byte("}")) && gjson.ValidBytes(p.arguments)
+}
+
+// An assembler puts fragments together.
+type assembler struct {
+	declared []tools.Declaration
+	parts    []*part
+	size     int
+}
+
+func (a *assembler) add(f fragment) {
+	if f.id+f.name == "" && f.arguments == "" && f.state == "" {
+		return
+	}
+	p := a.owner(f)
+	if p == nil || !a.rename(p, f.name) {
+		p = &part{index: f.index, name: f.name}
+		a.parts = append(a.parts, p)
+	}
+	a.size += len(f.arguments) + len(f.state) + len(f.id) + len(f.name)
+	p.id, p.state = cmp.Or(p.id, f.id), cmp.Or(f.state, p.state)
+	if f.arguments != "" {
+		before := p.arguments
+		if p.restated {
+			before = before[p.latest:]
+		}
+		p.restated = len(before) > 0 && len(before) <= len(f.arguments) && f.arguments[:len(before)] == string(before)
+		p.latest, p.arguments = len(p.arguments), append(p.arguments, f.arguments...)
+	}
+}
+
+// owner returns the call that f goes on with, or nil if it begins one.
+func (a *assembler) owner(f fragment) *part {
+	atIndex := func(p *part) bool { return f.index == "" || p.index == f.index }
+	if f.id != "" {
+		if p := a.last(func(p *part) bool { return p.id == f.id && atIndex(p) }); p != nil {
+			return p
+		}
+	}
+	p := a.last(atIndex)
+	opens := strings.HasPrefix(strings.TrimSpace(f.arguments), "{")
+	switch {
+	case p == nil:
+		// Some servers number fragments, not calls.
+		p = a.last(func(p *part) bool { return f.id == "" || p.id == f.id })
+		if p == nil || p.closed() || f.name != "" && (opens || f.arguments == "") || opens && len(p.arguments) > 0 && p.index == "" {
+			return nil
+		}
+	case f.id == "":
+	case p.closed():
+		return nil
+	case p.id == "" && (f.name == "" || len(p.arguments) == 0):
+	case f.arguments == "" || f.name != "" && opens:
+		return nil
+	}
+	return p // if f has an id of its own, the server makes one up for each fragment
+}
+
+func (a *assembler) last(matches func(*part) bool) *part {
+	for _, p := range slices.Backward(a.parts) {
+		if matches(p) {
+			return p
+		}
+	}
+	return nil
+}
+
+// rename takes a name that is repeated or comes in pieces. It reports false for another call's name.
+func (a *assembler) rename(p *part, name string) bool {
+	declared := func(name string) bool {
+		return slices.ContainsFunc(a.declared, func(d tools.Declaration) bool { return d.Name == name })
+	}
+	switch {
+	case name == "" || name == p.name:
+	case p.name == "":
+		p.name = name
+	case len(p.arguments) > 0:
+		return false
+	case declared(p.name + name):
+		p.name += name
+	case declared(p.name):
+		return false
+	case strings.HasPrefix(name, p.name):
+		p.name = name
+	case declared(name):
+		return false
+	default:
+		p.name += name
+	}
+	return true
+}
+
+// whole reports whether no call is still waiting for arguments.
+func (a *assembler) whole() bool {
+	return !slices.ContainsFunc(a.parts, func(p *part) bool { return len(p.arguments) > 0 && p.objects(false) == nil })
+}
+
+// finish returns each call once. cut says that the model was stopped midway.
+func (a *assembler) finish(cut bool) []tools.Request {
+	type identity struct{ id, index, name, arguments string }
+	var calls []tools.Request
+	seen := map[identity]int{}
+	for i, p := range a.parts {
+		all := p.objects(cut)
+		switch {
+		case all != nil:
+		case len(bytes.TrimSpace(p.arguments)) > 0:
+			all = []string{string(p.arguments)}
+		case p.name == "":
+		case cut && i == len(a.parts)-1:
+			all = []string{"{"} // they had not begun, which is not the same as having none
+		default:
+			all = []string{"{}"}
+		}
+		state := []byte(p.state)
+		for _, arguments := range all {
+			key := identity{p.id, "", p.name, arguments}
+			if p.id == "" {
+				key.index = p.index
+			}
+			if len(a.parts) > 1 || len(all) > 1 {
+				key.arguments = canonical(arguments)
+			}
+			at, repeated := seen[key]
+			if !repeated {
+				at, seen[key] = len(calls), len(calls)
+				calls = append(calls, tools.Request{ID: p.id, Name: strings.TrimSpace(p.name), Arguments: arguments})
+			}
+			if len(state) > 0 {
+				calls[at].State, state = state, nil
+			}
+		}
+	}
+	return calls
+}
+
+// objects returns the arguments of the one or more calls in p, or nil if they are broken.
+func (p *part) objects(cut bool) []string {
+	all := splitObjects(string(p.arguments))
+	if all == nil && p.restated && !cut {
+		return splitObjects(string(p.arguments[p.latest:]))
+	}
+	return all
+}
+
+// splitObjects reads objects that are run together, or encoded once too often.
+func splitObjects(text string) []string {
+	text = strings.TrimSpace(text)
+	for strings.HasPrefix(text, `"`) && gjson.Valid(text) {
+		text = cmp.Or(strings.TrimSpace(gjson.Parse(text).Str), "{}")
+	}
+	if text == "null" {
+		return []string{"{}"}
+	}
+	var all []string
+	for text != "" && len(all) <= 2*maxCalls {
+		values := json.NewDecoder(strings.NewReader(text))
+		var value json.RawMessage
+		if text[0] != '{' || values.Decode(&value) != nil {
+			return nil
+		}
+		rest := strings.TrimLeft(text[len(value):], ", \t\r\n")
+		// Some servers open or close a call with an empty object.
+		if string(value) != "{}" || rest == "" && all == nil {
+			all = append(all, text[:len(value)])
+		}
+		text = rest
+	}
+	return all
+}
+
+// canonical is the same for arguments that differ only in spacing and the order of keys.
+func canonical(arguments string) string {
+	var fields object
+	if json.Unmarshal([]byte(arguments), &fields) != nil {
+		return arguments
+	}
+	return string(tools.JSON(fields))
+}

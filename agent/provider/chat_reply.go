@@ -1,0 +1,197 @@
+package provider
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/tidwall/gjson"
+
+	"toolchat/tools"
+)
+
+type chatDecoder struct {
+	*draft
+	echoReasoning   bool // it came as reasoning_content, the one name that servers take back
+	details, blocks blockList
+	extra           string
+}
+
+func (c *chatDecoder) event(data gjson.Result) error {
+	var choice gjson.Result
+	failed := false
+	for key, value := range data.ForEach {
+		switch key.Str {
+		case "choices":
+			for _, first := range value.ForEach {
+				choice = first
+				break
+			}
+		case "usage":
+			c.count(value)
+		case "x_groq":
+			c.count(value.Get("usage"))
+			if problem := value.Get("error"); present(problem) {
+				return serverFault(0, problem.Raw)
+			}
+		case "system_fingerprint":
+			c.ollama = value.Str == "fp_ollama"
+		case "error", "detail":
+			failed = failed || present(value)
+		case "object", "type":
+			failed = failed || value.Str == "error"
+		}
+	}
+	if failed {
+		return serverFault(0, data.Raw)
+	}
+	return c.choice(choice)
+}
+
+// present reports whether a field holds more than a placeholder.
+func present(value gjson.Result) bool {
+	return value.Str != "" || value.Type == gjson.True || value.Type == gjson.JSON && len(value.Raw) > len("{}")
+}
+
+func (c *chatDecoder) choice(choice gjson.Result) error {
+	var delta, message gjson.Result
+	var reason string
+	for key, value := range choice.ForEach {
+		switch key.Str {
+		case "delta":
+			delta = value
+		case "message":
+			message = value
+		case "finish_reason":
+			reason = value.Str
+		case "usage":
+			c.count(value)
+		case "error":
+			if present(value) {
+				return serverFault(0, choice.Raw)
+			}
+		}
+	}
+	c.delta(delta)
+	if message.IsObject() {
+		c.whole(message)
+		if !delta.Exists() {
+			reason = cmp.Or(reason, "stop")
+		}
+	}
+	return c.finish(reason, "")
+}
+
+// whole takes a complete message, or from one that sums a stream up, what the stream left out.
+func (c *chatDecoder) whole(message gjson.Result) {
+	streamedCalls := len(c.calls.parts) > 0
+	if c.size == 0 && c.tags.held == "" {
+		c.prose(message)
+	}
+	if !streamedCalls {
+		for i, call := range message.Get("tool_calls").Array() {
+			f := chatFragment(call)
+			f.index = string(tools.JSON(i))
+			c.calls.add(f)
+		}
+		c.calls.add(chatFragment(message.Get("function_call")))
+	}
+}
+
+func (c *chatDecoder) delta(delta gjson.Result) {
+	for _, call := range c.prose(delta).Array() {
+		c.calls.add(chatFragment(call))
+	}
+}
+
+// prose takes all of a delta but its calls, which it returns.
+func (c *chatDecoder) prose(delta gjson.Result) (calls gjson.Result) {
+	var content gjson.Result
+	var reasoning, detailed string // servers send the same thought under several names
+	for key, value := range delta.ForEach {
+		switch key.Str {
+		case "content":
+			content = value
+		case "reasoning_content":
+			reasoning = cmp.Or(value.Str, reasoning)
+			c.echoReasoning = c.echoReasoning || value.Str != ""
+		case "reasoning", "reasoning_text", "thinking":
+			reasoning = cmp.Or(reasoning, value.Str)
+		case "reasoning_details":
+			detailed = c.details.add(value)
+			c.size += len(value.Raw) / 4 // mostly framing, which is not kept
+		case "thinking_blocks":
+			c.blocks.add(value)
+			c.size += len(value.Raw) / 4
+		case "extra_content":
+			if present(value) {
+				c.extra = value.Raw
+			}
+		case "refusal":
+			c.refuse(value.Str)
+		case "tool_calls", "function_call":
+			if present(value) {
+				calls = value
+			}
+		}
+	}
+	c.think(cmp.Or(reasoning, detailed))
+	if content.Type == gjson.JSON {
+		c.parts(content)
+	} else if content.Type != gjson.Null {
+		c.tags.write(content.String())
+	}
+	return calls
+}
+
+func (c *chatDecoder) parts(content gjson.Result) {
+	for _, part := range content.Array() {
+		switch part.Get("type").Str {
+		case "thinking", "reasoning":
+			c.think(part.Get("text").Str)
+			for _, thought := range part.Get("thinking").Array() {
+				c.think(cmp.Or(thought.Str, thought.Get("text").Str))
+			}
+		case "refusal":
+			c.refuse(part.Get("refusal").Str)
+		default:
+			c.tags.write(cmp.Or(part.Str, part.Get("text").Str))
+		}
+	}
+}
+
+func chatFragment(call gjson.Result) (f fragment) {
+	for key, value := range call.ForEach {
+		switch key.Str {
+		case "index":
+			f.index = value.String()
+		case "id":
+			f.id = value.String()
+		case "name":
+			f.name = cmp.Or(f.name, value.Str)
+		case "arguments":
+			f.arguments = argumentText(value)
+		case "function":
+			f.name = cmp.Or(value.Get("name").Str, f.name)
+			f.arguments = argumentText(value.Get("arguments"))
+		case "extra_content":
+			if present(value) {
+				f.state = value.Raw
+			}
+		}
+	}
+	return f
+}
+
+func (c *chatDecoder) state() json.RawMessage {
+	if !c.echoReasoning && len(c.details)+len(c.blocks)+len(c.extra) == 0 {
+		return nil
+	}
+	state := chatState{Details: c.details.objects(), Blocks: c.blocks.objects()}
+	if json.Valid([]byte(c.extra)) {
+		state.Extra = json.RawMessage(c.extra)
+	}
+	if c.echoReasoning {
+		state.Reasoning = c.reasoning.String()
+	}
+	return tools.JSON(state)
+}
