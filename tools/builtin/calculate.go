@@ -8,12 +8,12 @@ import (
 )
 
 type calculateArgs struct {
-	Expression string `json:"expression" jsonschema:"Such as round(sqrt(2)*3^4, 2)"`
+	Expression string `json:"expression"`
 }
 
 // Calculate does arithmetic, exactly wherever the result is a fraction.
 func Calculate() tools.Tool {
-	return tools.Func("calculate", "Evaluate arithmetic.", func(ctx context.Context, a calculateArgs) (string, error) {
+	return tools.Func("calculate", "Evaluate arithmetic. log is natural; angles are radians.", func(ctx context.Context, a calculateArgs) (string, error) {
 		return arithmetic.Evaluate(ctx, a.Expression)
 	}, kind, tools.ReadOnly)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 type dateTimeArgs struct {
-	Timezone string `json:"timezone,omitempty" jsonschema:"Such as Asia/Tokyo; default local"`
+	Timezone string `json:"timezone,omitempty" jsonschema:"IANA name; default local"`
 }
 
 // DateTime tells the date, time, weekday and zone.

@@ -12,10 +12,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html/charset"
 
 	"toolchat/tools"
@@ -102,8 +98,5 @@ func readPage(ctx context.Context, response *http.Response) (string, error) {
 	case media != "text/html" && media != "application/xhtml+xml":
 		return string(body) + note, nil
 	}
-	markdown := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(),
-		table.NewTablePlugin(table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal))))
-	text, err := markdown.ConvertString(string(body), converter.WithContext(ctx), converter.WithDomain(response.Request.URL.String()))
-	return text + note, err
+	return readable(ctx, body, response.Request.URL.String()) + note, nil
 }

@@ -27,7 +27,7 @@ type listArgs struct {
 
 // ListFiles lists what git would not ignore. Of a tree too big to show, it shows the top levels.
 func ListFiles() tools.Tool {
-	return tools.Func("list_files", "List files and folders recursively, except git-ignored ones.", listFiles, kind, tools.ReadOnly)
+	return tools.Func("list_files", "List files and folders recursively.", listFiles, kind, tools.ReadOnly)
 }
 
 func listFiles(ctx context.Context, a listArgs) (string, error) {

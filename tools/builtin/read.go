@@ -17,12 +17,12 @@ type readArgs struct {
 	Path   string `json:"path" type:"path"`
 	Offset int    `json:"offset,omitempty" jsonschema:"First line, from 1"`
 	Limit  int    `json:"limit,omitempty" jsonschema:"Lines"`
-	Column int    `json:"column,omitempty" jsonschema:"Only to resume a cut line"`
+	Column int    `json:"column,omitempty" jsonschema:"To resume a line"`
 }
 
 // ReadFile reads a text file, in pages if it is long.
 func ReadFile() tools.Tool {
-	return tools.Func("read_file", "Read a text file. Long files come in pages.", readFile, kind, tools.ReadOnly)
+	return tools.Func("read_file", "Read a text file, in pages.", readFile, kind, tools.ReadOnly)
 }
 
 func readFile(ctx context.Context, a readArgs) (string, error) {
@@ -52,12 +52,15 @@ func readFile(ctx context.Context, a readArgs) (string, error) {
 	if err := skipInLine(ctx, text, a.Column-1); err != nil {
 		return "", explain(name, err)
 	}
-	// One byte more than fits tells a last page from a cut one.
+	// A little more than fits tells a last page from a cut one.
 	rest, err := io.ReadAll(io.LimitReader(text, int64(call.Tool.MaxOutput)+utf8.UTFMax))
 	if err != nil {
 		return "", explain(name, err)
 	}
 	size := lengthOfLines(rest, a.Limit)
+	if size > call.Tool.MaxOutput {
+		size = cutBefore(rest, call.Tool.MaxOutput)
+	}
 	for {
 		// Masking can lengthen a page, and the gate would cut its middle out.
 		page := a.page(rest, size)
@@ -65,11 +68,9 @@ func readFile(ctx context.Context, a readArgs) (string, error) {
 		if excess <= 0 {
 			return page, nil
 		}
-		shorter := cutBefore(rest, size-min(excess, (size+1)/2))
-		if shorter == 0 {
+		if size = cutBefore(rest, size-min(excess, (size+1)/2)); size == 0 {
 			return "", fmt.Errorf("no page fits in %d bytes; raise the tool's max_output", call.Tool.MaxOutput)
 		}
-		size = shorter
 	}
 }
 

@@ -7,55 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
-	"regexp/syntax"
 	"slices"
 	"unicode/utf8"
 
 	"toolchat/tools"
 )
-
-// A pattern is a regular expression, with text that every match holds. Looking
-// for that text first is many times faster than the expression.
-type pattern struct {
-	*regexp.Regexp
-	needle []byte
-	folded bool // the needle is in lower case, and the text must be too
-}
-
-func compilePattern(text string) (*pattern, error) {
-	compiled, err := regexp.Compile(text)
-	if err != nil {
-		return nil, fmt.Errorf(`%w; the syntax is RE2: put \ before a special character such as ( to find it as text`, err)
-	}
-	p := &pattern{Regexp: compiled}
-	tree, _ := syntax.Parse(text, syntax.Perl) // it has just compiled
-	p.findNeedle(tree)
-	return p, nil
-}
-
-func (p *pattern) findNeedle(node *syntax.Regexp) {
-	switch node.Op {
-	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
-		for _, part := range node.Sub {
-			p.findNeedle(part)
-		}
-	case syntax.OpLiteral:
-		folded := node.Flags&syntax.FoldCase != 0
-		// Byte comparison cannot stand for these: a bad byte matches U+FFFD, and
-		// k and s, like letters past ASCII, have other cases past ASCII.
-		unsure := func(r rune) bool {
-			return r == utf8.RuneError || folded && (r >= utf8.RuneSelf || r|0x20 == 'k' || r|0x20 == 's')
-		}
-		for _, part := range bytes.FieldsFunc([]byte(string(node.Rune)), unsure) {
-			if len(part) > len(p.needle) {
-				if p.needle, p.folded = part, folded; folded {
-					p.needle = bytes.ToLower(part)
-				}
-			}
-		}
-	}
-}
 
 // A scanner searches one file after another, reusing its buffers.
 type scanner struct {
@@ -113,20 +69,16 @@ var newline = []byte{'\n'}
 func (s *scanner) scan(ctx context.Context, found, text []byte, folder, name string, number int) []byte {
 	haystack := text
 	if s.pattern.folded {
-		s.lower = append(s.lower[:0], text...)
-		for i, c := range s.lower {
-			if c-'A' <= 'Z'-'A' {
-				s.lower[i] = c | 0x20
-			}
-		}
+		s.lower = appendLower(s.lower[:0], text)
 		haystack = s.lower
 	}
+	next := s.pattern.candidates(haystack)
 	for at := 0; at < len(text) && len(found) <= s.room; number++ {
-		hit := bytes.Index(haystack[at:], s.pattern.needle)
-		if hit < 0 {
+		hit := next(at)
+		if hit == len(text) {
 			break
 		}
-		start := at + bytes.LastIndexByte(text[at:at+hit], '\n') + 1
+		start := at + bytes.LastIndexByte(text[at:hit], '\n') + 1
 		number += bytes.Count(text[at:start], newline)
 		line, _, _ := bytes.Cut(text[start:], newline)
 		at = start + len(line) + 1

@@ -15,10 +15,7 @@ type shellArgs struct {
 func Shell() tools.Tool {
 	return tools.PlanFunc("shell", "Run an sh command in the workspace, with no stdin.", func(ctx context.Context, a shellArgs) (tools.Plan, error) {
 		call := tools.CallFrom(ctx)
-		argv, err := command.Shell(a.Command, "")
-		if err != nil {
-			return tools.Plan{}, err
-		}
+		argv := []string{"sh", "-c", a.Command}
 		return tools.Plan{
 			Preview: tools.Preview{Text: a.Command, Shell: a.Command},
 			Covers:  a.Command,

@@ -11,7 +11,10 @@ import (
 	"sync"
 )
 
-var constants = map[string]float64{"pi": math.Pi, "e": math.E, "tau": 2 * math.Pi}
+var constants = map[string]string{
+	"pi": "3.141592653589793238462643383279502884197",
+	"e":  "2.718281828459045235360287471352662497757",
+}
 
 type function struct {
 	least, most int // arguments

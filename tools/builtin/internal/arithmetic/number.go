@@ -101,14 +101,10 @@ func operate(a number, operator string, b number) (number, error) {
 		return power(a, b)
 	case "*", "x", "of":
 		result.Mul(a.Rat, b.Rat)
-	case "+", "-":
-		if operator == "-" {
-			b.Rat = new(big.Rat).Neg(b.Rat)
-		}
-		// What is left of sqrt(2)^2 - 2 is only noise.
-		if !result.rough || new(big.Rat).Add(a.settled().Rat, b.settled().Rat).Sign() != 0 {
-			result.Add(a.Rat, b.Rat)
-		}
+	case "+":
+		result.Add(a.Rat, b.Rat)
+	case "-":
+		result.Sub(a.Rat, b.Rat)
 	default:
 		if b.Sign() == 0 {
 			return result, errZero
@@ -117,8 +113,10 @@ func operate(a number, operator string, b number) (number, error) {
 			result.Rat = floor(result.settled().Rat)
 		}
 		if operator == "%" || operator == "mod" { // it takes the divisor's sign, as in mathematics
-			result.Mul(result.Rat, b.Rat)
-			return operate(a, "-", result)
+			if result.rough && result.bits() > 40 {
+				return result, errTooBig // the remainder would be noise
+			}
+			result.Sub(a.Rat, result.Mul(result.Rat, b.Rat))
 		}
 	}
 	return result, nil

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 const maxLength = 20_000
@@ -20,7 +19,8 @@ var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 var spellings = strings.NewReplacer("**", "^", "×", "*", "·", "*", "÷", "/", "−", "-", "–", "-", "\u00a0", " ",
-	"π", " pi ", "√", " sqrt ", "²", "^2", "³", "^3", "[", "(", "]", ")", "math.", "")
+	"π", " pi ", "√", " sqrt ", "²", "^2", "³", "^3", "[", "(", "]", ")", "math.", "",
+	" % -", " mod -", "%-", " mod -") // only spacing tells 7 % -3 from 7% - 3
 
 // Evaluate returns the value of an expression, in decimal.
 func Evaluate(ctx context.Context, expression string) (string, error) {
@@ -150,7 +150,7 @@ func (p *parser) suffixed() number {
 		return p.call("factorial", value)
 	case p.take("°", "deg", "degrees") != "":
 		return p.call("radians", value)
-	case p.peek(0) == "%" && slices.Contains([]string{"", ")", ",", "*", "x", "/", "+", "of"}, p.peek(1)):
+	case p.peek(0) == "%" && slices.Contains([]string{"", ")", ",", "*", "x", "/", "+", "-", "of"}, p.peek(1)):
 		p.take("%") // nothing follows to divide by
 		value = p.operate(value, "/", whole(100))
 		value.percent = true
@@ -175,7 +175,8 @@ func (p *parser) operand() number {
 	}
 	p.take(token)
 	if value, ok := constants[token]; ok {
-		return p.apply(func() (number, error) { return approximate(value) })
+		exact, _ := parseNumber(value)
+		return number{Rat: exact.Rat, rough: true}
 	}
 	if p.peek(0) != "(" {
 		return p.call(token, p.signed())
@@ -217,9 +218,6 @@ func (p *parser) atList() bool {
 }
 
 func isName(token string) bool {
-	if token == "" || !unicode.IsLetter(rune(token[0])) {
-		return false
-	}
 	_, constant := constants[token]
 	return constant || functions()[token].run != nil
 }
