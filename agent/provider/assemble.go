@@ -55,9 +55,20 @@ func (a *assembler) add(f fragment) {
 	}
 	p := a.owner(f)
 	if p == nil || !a.rename(p, f.name) {
-		p = &part{index: f.index, name: f.name}
-		a.parts = append(a.parts, p)
+		p = a.begin(f.index)
+		p.name = f.name
 	}
+	a.extend(p, f)
+}
+
+func (a *assembler) begin(index string) *part {
+	p := &part{index: index}
+	a.parts = append(a.parts, p)
+	return p
+}
+
+// extend adds a fragment to the call that it is known to belong to.
+func (a *assembler) extend(p *part, f fragment) {
 	a.size += len(f.arguments) + len(f.state) + len(f.id) + len(f.name)
 	p.id, p.state = cmp.Or(p.id, f.id), cmp.Or(f.state, p.state)
 	if f.arguments != "" {
@@ -84,7 +95,7 @@ func (a *assembler) owner(f fragment) *part {
 	case p == nil:
 		// Some servers number fragments, not calls.
 		p = a.last(func(p *part) bool { return f.id == "" || p.id == f.id })
-		if p == nil || p.closed() || f.name != "" && (opens || f.arguments == "") || opens && len(p.arguments) > 0 && p.index == "" {
+		if p == nil || p.closed() || f.name != "" && (opens || f.arguments == "") {
 			return nil
 		}
 	case f.id == "":

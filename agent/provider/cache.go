@@ -25,7 +25,8 @@ type Cache struct {
 	declared []tools.Declaration
 	tools    json.RawMessage
 
-	warned atomic.Bool // of a prompt that the server cut short
+	stale  atomic.Pointer[tools.Message] // for the dialect
+	warned atomic.Bool                   // of a prompt that the server cut short
 }
 
 // A turnEnd says where a turn ends in a Cache's messages and items.
@@ -93,6 +94,10 @@ func (c *Cache) updateTools(declared []tools.Declaration) error {
 }
 
 func (c *Cache) updateHistory(messages []*tools.Message) {
+	stale := slices.Index(messages, c.dialect.stale)
+	if stale != slices.Index(c.messages, c.dialect.stale) {
+		c.messages = nil
+	}
 	same := 0
 	for same < min(len(messages), len(c.messages)) && messages[same] == c.messages[same] {
 		same++
@@ -108,7 +113,11 @@ func (c *Cache) updateHistory(messages []*tools.Message) {
 	}
 	c.items = c.items[:end.item]
 	for end.message < len(messages) {
-		items, taken, role := c.dialect.encodeTurn(messages[end.message:], end.role)
+		d := c.dialect
+		if end.message <= stale {
+			d.quirks |= noState
+		}
+		items, taken, role := d.encodeTurn(messages[end.message:], end.role)
 		for _, item := range items {
 			c.items = append(append(c.items, ','), item...)
 		}

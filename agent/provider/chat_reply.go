@@ -47,6 +47,11 @@ func (c *chatDecoder) event(data gjson.Result) error {
 	return c.choice(choice)
 }
 
+// isError reports whether a body is an error, whatever its status was.
+func isError(body gjson.Result) bool {
+	return present(body.Get("error")) || present(body.Get("detail"))
+}
+
 // present reports whether a field holds more than a placeholder.
 func present(value gjson.Result) bool {
 	return value.Str != "" || value.Type == gjson.True || value.Type == gjson.JSON && len(value.Raw) > len("{}")

@@ -103,7 +103,8 @@ func (c *Client) Generate(ctx context.Context, request *Request, watch func(Delt
 		watch = func(Delta) {}
 	}
 	e, cache := c.endpoint, cmp.Or(request.Cache, new(Cache))
-	d := dialect{wire: e.wire, origin: e.Name + "/" + c.model, server: e.wire.path + "@" + e.base.Hostname(), quirks: quirk(c.learned.Load())}
+	d := dialect{wire: e.wire, origin: e.Name + "/" + c.model, server: e.wire.path + "@" + e.base.Hostname()}
+	d.quirks, d.stale = quirk(c.learned.Load()), cache.stale.Load()
 	body, err := cache.body(d, c.model, request, e.Body)
 	if err != nil {
 		return nil, err
@@ -114,6 +115,7 @@ func (c *Client) Generate(ctx context.Context, request *Request, watch func(Delt
 		reply, err := c.attempt(ctx, d, body, draft)
 		if err == nil {
 			c.learned.Or(uint32(d.quirks))
+			cache.stale.Store(d.stale)
 			c.settleUsage(request, reply, draft, cache)
 			return reply, nil
 		}
@@ -145,8 +147,7 @@ func (c *Client) Generate(ctx context.Context, request *Request, watch func(Delt
 // adapt looks for a quirk that explains a rejection and changes the request, and returns the new body.
 func (c *Client) adapt(d *dialect, f *fault, request *Request, cache *Cache, rejected []byte) []byte {
 	for _, q := range f.remedies() {
-		tried := *d
-		tried.quirks |= q
+		tried := d.with(q, request.Messages)
 		if body, err := cache.body(tried, c.model, request, c.endpoint.Body); err == nil && !bytes.Equal(body, rejected) {
 			*d = tried
 			return body

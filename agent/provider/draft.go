@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 const (
 	maxReply = 32 << 20
 	maxCalls = 128
+	itemCost = 256 // counted for each item, so that empty ones are bounded too
 )
 
 // A draft is a reply while it arrives.
@@ -81,12 +83,18 @@ func (d *draft) finish(reason, explanation string) error {
 	case containsAny(reason, "length", "max_tokens", "max_output_tokens", "context_window"):
 		d.cut = true
 	case containsAny(reason, "filter", "refusal", "safety", "recitation", "prohibited", "blocklist", "sensitive", "guardrail"):
-		return refused(strings.TrimSpace(d.refusal + explanation + " [" + reason + "]"))
+		return refused(cmp.Or(d.refusal, explanation, reason))
 	case containsAny(reason, "error", "abort", "cancel", "fail", "malformed", "insufficient", "timeout", "incomplete"):
 		return passing("the server gave up on the reply: " + reason)
 	}
 	d.finished = true
 	return nil
+}
+
+// stop takes the mark that ends a stream. Without a finish before it, it counts
+// as one only if no call is left halfway.
+func (d *draft) stop() {
+	d.ended, d.finished = true, d.finished || d.calls.whole()
 }
 
 func (d *draft) checkLimits() error {

@@ -149,6 +149,7 @@ func (r *eventReader) readEvents() error {
 			return err
 		}
 		if readErr != nil {
+			r.broke = len(r.pending) > 0 // an event that is cut short may be only the usage
 			return r.endEvent()
 		}
 	}
@@ -199,7 +200,7 @@ func (r *eventReader) data(value []byte) error {
 	switch {
 	case string(value) == "[DONE]":
 		err := r.endEvent()
-		r.draft.ended, r.draft.finished = true, r.draft.finished || r.draft.calls.whole()
+		r.draft.stop()
 		return err
 	case len(r.pending) == 0 && gjson.ValidBytes(value):
 		return r.dispatch(string(value))
@@ -217,7 +218,6 @@ func (r *eventReader) endEvent() (err error) {
 	case r.isError || gjson.ValidBytes(r.pending):
 		err = r.dispatch(string(r.pending))
 	default:
-		r.broke = true
 		err = passing("the reply has an event that is not JSON")
 	}
 	r.pending, r.isError = r.pending[:0], false

@@ -3,6 +3,8 @@ package provider
 import (
 	"net/http"
 	"strings"
+
+	"toolchat/tools"
 )
 
 // A quirk is a way in which a server departs from its API. Presets know some,
@@ -13,6 +15,7 @@ const (
 	noStreamOptions quirk = 1 << iota
 	noSchema              // no structured output
 	noState               // takes no reasoning state back
+	staleState            // takes none of the state so far, which was bound to another prompt or key
 	noEncryption          // has no encrypted reasoning to give
 	noCacheControl
 	shortReplies    // allows only a small max_tokens
@@ -28,9 +31,20 @@ type dialect struct {
 	origin string // for Message.Origin
 	server string // API and host: one provider's name may stand for several in turn
 	quirks quirk
+	stale  *tools.Message // the last message whose state is left out
 }
 
 func (d dialect) has(q quirk) bool { return d.quirks&q != 0 }
+
+// with returns the dialect that allows for q in a conversation.
+func (d dialect) with(q quirk, messages []*tools.Message) dialect {
+	if q != staleState {
+		d.quirks |= q
+	} else if len(messages) > 0 {
+		d.stale = messages[len(messages)-1]
+	}
+	return d
+}
 
 // remedies returns the quirks that might explain a rejection, likeliest first.
 func (f *fault) remedies() []quirk {
@@ -54,7 +68,8 @@ func (f *fault) remedies() []quirk {
 	add(needsReasoning, says("reasoning_content") && missing)
 	add(needsSignatures, says("thought_signature", "thought signature") && missing)
 	add(noEncryption, says("encrypted") && says("not supported", "unsupported", "include"))
-	add(noState, says("reasoning_content", "reasoning_details", "extra_content", "signature", "encrypted", "`thinking`", "type 'reasoning'"))
+	add(staleState, says("signature", "encrypted", "`thinking`", "type 'reasoning'"))
+	add(noState, says("reasoning_content", "reasoning_details", "thinking_blocks", "extra_content"))
 	// Servers reject a schema in too many ways to list.
 	add(noSchema, rejected || says("response_format", "json_schema", "grammar"))
 	return found

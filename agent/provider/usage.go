@@ -73,8 +73,8 @@ func truncated(read, estimate int, ollama bool) bool {
 	if read == 0 || estimate < smallestContext {
 		return false
 	}
-	size := 1 << bits.Len(uint(read-1))
-	if size >= smallestContext && read >= size-size/128 {
+	size := 1 << bits.Len(uint(read*2/3)) // the nearest power of two
+	if size >= smallestContext && max(read-size, size-read) <= size/128 {
 		return estimate > read*5/4
 	}
 	return ollama && estimate > read*7/4

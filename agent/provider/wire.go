@@ -15,7 +15,9 @@ import (
 
 // wires are the APIs that a provider may speak.
 var wires = map[string]*wire{
-	"chat": &chatWire,
+	"chat":      &chatWire,
+	"responses": &responsesWire,
+	"anthropic": &anthropicWire,
 }
 
 // A wire is one API's way to write a request and read a reply.

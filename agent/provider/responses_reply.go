@@ -1,0 +1,198 @@
+package provider
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/sashabaranov/go-openai"
+	"github.com/tidwall/gjson"
+
+	"toolchat/tools"
+)
+
+// A responsesDecoder may hear of an item three times: in deltas, when it is
+// done, and in the final response. Servers leave out any of them.
+type responsesDecoder struct {
+	*draft
+	items map[string]*outputItem // by id and by index
+	order []*outputItem
+}
+
+type outputItem struct {
+	slot
+	id       string
+	call     *part
+	streamed bool // its text or reasoning is in the draft
+}
+
+func (r *responsesDecoder) event(data gjson.Result) error {
+	var kind, id, index string
+	var delta gjson.Result
+	for key, value := range data.ForEach {
+		switch key.Str {
+		case "type":
+			kind = value.Str
+		case "item_id":
+			id = value.Str
+		case "output_index":
+			index = value.Raw
+		case "delta":
+			delta = value
+		}
+	}
+	switch openai.ResponseStreamEventType(kind) {
+	case openai.ResponseStreamEventOutputTextDelta:
+		r.text(r.item(id, index), delta.Str)
+	case openai.ResponseStreamEventReasoningSummaryTextDelta, openai.ResponseStreamEventReasoningTextDelta:
+		r.item(id, index).streamed = true
+		r.think(delta.Str)
+	case openai.ResponseStreamEventReasoningSummaryPartAdded:
+		if r.reasoning.Len() > 0 {
+			r.think("\n\n")
+		}
+	case openai.ResponseStreamEventRefusalDelta:
+		r.item(id, index).streamed = true
+		r.refuse(delta.Str)
+	case openai.ResponseStreamEventFunctionArgumentsDelta:
+		r.calls.extend(r.call(r.item(id, index)), fragment{arguments: argumentText(delta)})
+	case openai.ResponseStreamEventFunctionArgumentsDone:
+		r.restate(r.item(id, index), data)
+	case openai.ResponseStreamEventOutputItemAdded, openai.ResponseStreamEventOutputItemDone:
+		item := data.Get("item")
+		r.update(r.item(item.Get("id").Str, index), item, kind == string(openai.ResponseStreamEventOutputItemDone))
+	case openai.ResponseStreamEventCompleted, openai.ResponseStreamEventIncomplete, openai.ResponseStreamEventFailed:
+		return r.end(data.Get("response"), strings.TrimPrefix(kind, "response."))
+	case openai.ResponseStreamEventError:
+		return serverFault(0, data.Raw)
+	case "":
+		if data.Get("output").IsArray() {
+			return r.end(data, data.Get("status").Str)
+		} else if isError(data) {
+			return serverFault(0, data.Raw)
+		}
+	}
+	return nil
+}
+
+// item finds or starts an item. Some gateways give it another id in each event,
+// and others give every item one index.
+func (r *responsesDecoder) item(id, index string) *outputItem {
+	if it := r.items[id]; it != nil && id != "" {
+		return it
+	}
+	it := r.items["#"+index]
+	if id+index == "" && len(r.order) > 0 {
+		return r.order[len(r.order)-1]
+	}
+	if it == nil || id != "" && it.id != "" && (index == "" || it.call != nil && it.call.closed() && it.streamed) {
+		it = &outputItem{id: strings.Clone(id)}
+		r.order, r.items["#"+index], r.items[it.id] = append(r.order, it), it, it
+		r.size += len(id) + itemCost
+	}
+	return it
+}
+
+func (r *responsesDecoder) text(it *outputItem, text string) {
+	if !it.streamed && text != "" && r.draft.text.Len() > 0 {
+		text = "\n\n" + text
+	}
+	it.streamed, it.Text = it.streamed || text != "", it.Text+len(text)
+	r.say(text)
+}
+
+func (r *responsesDecoder) call(it *outputItem) *part {
+	if it.call == nil {
+		it.Call, it.call = true, r.calls.begin(string(tools.JSON(len(r.calls.parts))))
+	}
+	return it.call
+}
+
+// restate takes what an event says of a call as a whole.
+func (r *responsesDecoder) restate(it *outputItem, call gjson.Result) {
+	p := r.call(it)
+	p.id, p.name = cmp.Or(p.id, call.Get("call_id").Str), cmp.Or(call.Get("name").Str, p.name)
+	if arguments := argumentText(call.Get("arguments")); arguments != "" {
+		r.calls.size -= len(p.arguments)
+		p.arguments, p.restated = nil, false
+		r.calls.extend(p, fragment{arguments: arguments})
+	}
+}
+
+func (r *responsesDecoder) update(it *outputItem, item gjson.Result, done bool) {
+	switch kind := item.Get("type").Str; {
+	case kind == "function_call":
+		r.restate(it, item)
+		it.streamed = done
+	case !done:
+	case kind == "message":
+		it.Phase = item.Get("phase").Str
+		if !it.streamed {
+			for _, part := range item.Get("content").Array() {
+				r.text(it, cmp.Or(part.Str, part.Get("text").Str))
+				r.refuse(part.Get("refusal").Str)
+			}
+		}
+	case kind == "reasoning":
+		if !it.streamed {
+			for _, part := range append(item.Get("summary").Array(), item.Get("content").Array()...) {
+				r.think(part.Get("text").Str)
+				it.streamed = true
+			}
+		}
+		if kept := keepReasoning(item); kept != nil {
+			r.size += len(kept) - len(it.Reasoning)
+			it.Reasoning = kept
+		}
+	}
+}
+
+// keepReasoning returns a reasoning item as input, or nil if it is only an id, which names nothing stored.
+func keepReasoning(item gjson.Result) json.RawMessage {
+	kept := object{"summary": json.RawMessage("[]")}
+	for _, key := range []string{"type", "id", "summary", "content", "encrypted_content"} {
+		if value := item.Get(key); present(value) && json.Valid([]byte(value.Raw)) {
+			kept[key] = json.RawMessage(value.Raw)
+		}
+	}
+	if kept["content"] == nil && kept["encrypted_content"] == nil {
+		return nil
+	}
+	return tools.JSON(kept)
+}
+
+func (r *responsesDecoder) end(response gjson.Result, status string) error {
+	if problem := response.Get("error"); present(problem) {
+		return serverFault(0, problem.Raw)
+	}
+	for i, item := range response.Get("output").Array() {
+		id := item.Get("call_id").Str
+		at := slices.IndexFunc(r.order, func(it *outputItem) bool { return id != "" && it.call != nil && it.call.id == id })
+		it := r.items[item.Get("id").Str]
+		switch {
+		case it != nil && it.id != "":
+		case at >= 0:
+			it = r.order[at]
+		case item.Get("type").Str == "message" && r.draft.text.Len() > 0 && r.items["#"+string(tools.JSON(i))] != nil:
+			continue // streamed under another id
+		default:
+			it = r.item(item.Get("id").Str, string(tools.JSON(i)))
+		}
+		r.update(it, item, true)
+	}
+	r.count(response.Get("usage"))
+	r.ended = true
+	if status == "queued" || status == "in_progress" {
+		return nil
+	}
+	return r.finish(cmp.Or(response.Get("incomplete_details.reason").Str, response.Get("status").Str, status, "completed"), "")
+}
+
+func (r *responsesDecoder) state() json.RawMessage {
+	var l layout
+	for _, it := range r.order {
+		l = append(l, it.slot)
+	}
+	return l.state()
+}
