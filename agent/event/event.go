@@ -22,6 +22,8 @@ type Head struct {
 	Agent string `json:"agent"`
 	// Parent is the id of the call that a sub-agent is answering.
 	Parent string `json:"parent,omitempty"`
+	// Thread names a sub-agent's conversation: its Agent, unless a fresh one is on the path.
+	Thread string `json:"thread,omitempty"`
 }
 
 // Header returns the common part.
@@ -115,6 +117,41 @@ type ToolEnd struct {
 	Refused    bool    `json:"refused,omitempty"` // it never ran
 	// Needs is the flag that would have allowed a call that nobody could be asked about.
 	Needs string `json:"needs,omitempty"`
+}
+
+// Compact replaces the first Drop messages of a conversation with a summary.
+type Compact struct {
+	Head
+	Summary string `json:"summary"`
+	Drop    int    `json:"drop"`
+	// KeepPrompt says that the user's last message stays, even if it is among them.
+	KeepPrompt bool `json:"keep_prompt,omitempty"`
+}
+
+// Spend counts a request whose reply is no message, such as one for a summary.
+type Spend struct {
+	Head
+	Model string      `json:"model"`
+	Usage tools.Usage `json:"usage"`
+}
+
+// Undo takes a conversation, and those of its sub-agents, back to before its last prompt.
+type Undo struct{ Head }
+
+// Choices is what the user chose for a session, from now on.
+type Choices struct {
+	Head
+	// Use lists changes to the tools in use, oldest first: "+pattern" or "-pattern".
+	Use    []string `json:"use,omitempty"`
+	Model  string   `json:"model,omitempty"`
+	TalkTo string   `json:"talk_to,omitempty"` // a declared agent
+	System string   `json:"system,omitempty"`
+}
+
+// AgentDone is the last event of a sub-agent's turn.
+type AgentDone struct {
+	Head
+	Outcome
 }
 
 // Done is the last event of a top-level turn.
