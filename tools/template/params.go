@@ -10,6 +10,26 @@ import (
 	"toolchat/tools"
 )
 
+// Declare is [Params] that also gives spec its schema, unless it has one, and its paths.
+func Declare(spec *tools.Spec, declared []tools.Param, hasTable bool, texts ...string) ([]tools.Param, error) {
+	if spec.Schema != nil && len(declared) == 0 {
+		declared, hasTable = tools.ParamsOf(spec.Schema), true
+	}
+	params, err := Params(declared, hasTable, texts...)
+	if err != nil {
+		return nil, err
+	}
+	if spec.Schema == nil {
+		spec.SetParams(params)
+	}
+	for _, p := range params {
+		if p.Element().Type == tools.TypePath && !slices.Contains(spec.Paths, p.Name) {
+			spec.Paths = append(slices.Clip(spec.Paths), p.Name)
+		}
+	}
+	return params, nil
+}
+
 // Params returns the parameters of a tool whose declaration holds these texts.
 // With no table, each placeholder is a required parameter. With one, each must be declared.
 func Params(declared []tools.Param, hasTable bool, texts ...string) ([]tools.Param, error) {

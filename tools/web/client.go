@@ -1,4 +1,4 @@
-// Package web makes HTTP requests for tools.
+// Package web makes tools of HTTP requests.
 package web
 
 import (
