@@ -98,7 +98,7 @@ func (d *decoder) assign(to reflect.Value, k key, value any, at place) (want str
 		return unless(*target > 0, `a time such as "30s" or "5m", or a number of seconds`)
 	case *string:
 		text, ok := value.(string)
-		if *target = text; k.enum != nil {
+		if *target = text; len(k.enum) > 0 {
 			return unless(slices.Contains(k.enum, text), `one of "`+strings.Join(k.enum, `", "`)+`"`)
 		}
 		return unless(ok, "text in quotes")
