@@ -31,6 +31,9 @@ func newAddress(text string, params []tools.Param, with tools.Args) (*address, e
 	if len(a.segments) > 1 && len(a.segments[0]) == 0 && strings.HasSuffix(template.Filled(a.origin).String(), ":") {
 		a.origin, a.segments = slices.Concat(a.origin, literal("//"), a.segments[1]), a.segments[2:]
 	}
+	for _, group := range slices.Concat(a.segments, a.pairs) {
+		legalize(group)
+	}
 	for _, p := range params {
 		a.params[p.Name] = p
 	}
@@ -44,16 +47,19 @@ func newAddress(text string, params []tools.Param, with tools.Args) (*address, e
 		}
 	}
 	if origin := template.Filled(a.origin).String(); firstName(a.origin) == "" && !strings.Contains(origin, "${") {
-		return a, checkOrigin(origin)
+		_, err := checkOrigin(origin)
+		return a, err
 	}
 	return a, nil
 }
 
-func checkOrigin(text string) error {
-	if u, err := url.Parse(text); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return errors.New("must begin with http:// or https:// and a host, as in https://api.example.com/items")
+// checkOrigin returns it properly encoded.
+func checkOrigin(text string) (string, error) {
+	u, err := url.Parse(text)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return "", errors.New("must begin with http:// or https:// and a host, as in https://api.example.com/items")
 	}
-	return nil
+	return u.String(), nil
 }
 
 // public is the address for a description: without the query and any password, where keys are kept.

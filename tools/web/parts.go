@@ -53,22 +53,29 @@ func lacks(args tools.Args, parts []template.Part) bool {
 	})
 }
 
-// legal percent-encodes what may not stand in a URL, such as a blank that the author wrote.
-func legal(filled template.Filled) template.Filled {
+// legal percent-encodes what may not stand in a path or query. Left to net/url,
+// one such character would have the whole path encoded anew, each %2F as a slash.
+func legal(text string) string {
 	const hex = "0123456789ABCDEFabcdef"
-	filled = slices.Clone(filled)
-	for i, part := range filled {
-		var out strings.Builder
-		for at, c := range []byte(part.Text) {
-			next := part.Text[at+1:]
-			if c <= ' ' || c > '~' || strings.IndexByte("\"<>\\^`|", c) >= 0 ||
-				c == '%' && (len(next) < 2 || strings.Trim(next[:2], hex) != "") {
-				fmt.Fprintf(&out, "%%%02X", c)
-			} else {
-				out.WriteByte(c)
-			}
+	var out strings.Builder
+	for at, c := range []byte(text) {
+		next := text[at+1:]
+		if c <= ' ' || c > '~' || strings.IndexByte("\"#<>\\^`{|}", c) >= 0 ||
+			c == '%' && (len(next) < 2 || strings.Trim(next[:2], hex) != "") {
+			fmt.Fprintf(&out, "%%%02X", c)
+		} else {
+			out.WriteByte(c)
 		}
-		filled[i].Text = out.String()
 	}
-	return filled
+	return out.String()
+}
+
+// legalize applies legal to the author's text, but for each ${NAME}.
+func legalize(parts []template.Part) {
+	for i, part := range parts {
+		parts[i].Text = legal(part.Text)
+		for _, name := range template.EnvNames(part.Text) {
+			parts[i].Text = strings.ReplaceAll(parts[i].Text, legal("${"+name+"}"), "${"+name+"}")
+		}
+	}
 }

@@ -55,7 +55,6 @@ func (t *tool) draft(args tools.Args) (_ *draft, err error) {
 	if d.origin, d.rest, err = t.address.fill(args); err != nil {
 		return nil, err
 	}
-	d.rest = legal(d.rest)
 	for _, h := range t.headers {
 		if lacks(args, h.value) {
 			continue
@@ -87,7 +86,7 @@ func (d *draft) request() (*http.Request, error) {
 	if err != nil {
 		return nil, fmt.Errorf("url: %w", err)
 	}
-	if err := checkOrigin(origin); err != nil {
+	if origin, err = checkOrigin(origin); err != nil {
 		return nil, fmt.Errorf("url: %s %w", d.origin, err)
 	}
 	rest, err := d.rest.Expand()
@@ -97,7 +96,7 @@ func (d *draft) request() (*http.Request, error) {
 	if strings.HasPrefix(rest, "/") {
 		origin = strings.TrimSuffix(origin, "/") // a base URL in a variable often ends in one
 	}
-	request, err := http.NewRequest(d.method, origin+legal(literal(rest)).String(), bytes.NewReader(d.body))
+	request, err := http.NewRequest(d.method, origin+legal(rest), bytes.NewReader(d.body))
 	if err != nil {
 		return nil, fmt.Errorf("url: %s%s is not a valid URL; check the variables in it", d.origin, d.rest)
 	}
@@ -127,8 +126,8 @@ func (d *draft) preview(jq string) tools.Preview {
 	}
 	shell += " " + target.Shell()
 	for _, h := range d.headers {
-		line := slices.Concat(literal(h.name+": "), h.value)
-		text, shell = text+"\n"+template.Filled(line).String(), shell+" -H "+template.Filled(line).Shell()
+		line := slices.Concat(template.Filled(literal(h.name+": ")), h.value)
+		text, shell = text+"\n"+line.String(), shell+" -H "+line.Shell()
 	}
 	if d.body != nil {
 		text, shell = text+"\n\n"+string(d.body), shell+" --data-raw "+template.Quote(string(d.body))
