@@ -30,8 +30,8 @@ func (t *tool) prepare(_ context.Context, call *tools.Call) (tools.Plan, error) 
 	var err error
 	if t.line == nil {
 		process.Argv, err = scriptArgv(t.Script)
-	} else if err = t.line.refuse(call, args); err == nil {
-		process.Argv = t.line.argv(args)
+	} else if err = t.line.refuse(call, values{args, call.Args}); err == nil {
+		process.Argv = t.line.argv(values{args, call.Args})
 	}
 	if err != nil {
 		return tools.Plan{}, err
@@ -61,10 +61,7 @@ func (t *tool) located(call *tools.Call, dir string) tools.Args {
 	}
 	args := maps.Clone(call.Args)
 	for _, name := range call.Tool.Paths {
-		// The author has said where notes/{{file}} lies, and another host has other folders.
-		placed := func(s *slot) bool { return s.param.Name == name && (s.afterFolder || len(s.hops) > 0) }
-		if !args.Has(name) || t.line != nil && slices.ContainsFunc(t.line.slots, placed) && !slices.ContainsFunc(t.line.slots,
-			func(s *slot) bool { return s.param.Name == name && !placed(s) }) {
+		if !args.Has(name) {
 			continue
 		}
 		paths := args.Strings(name)

@@ -21,8 +21,9 @@ type checker struct {
 	stdin    []*slot            // what the line is fed
 	env      map[string][]*slot // what the env table puts in each variable
 
-	remote    bool // this is what ssh hands to another shell
-	hosts     int  // how many times over
+	remote    bool   // this is what ssh hands to another shell
+	hosts     int    // how many times over
+	text      string // what the remote shell reads
 	file      *syntax.File
 	parents   []syntax.Node
 	variables map[string][]word // assignments that hold a slot
@@ -80,7 +81,7 @@ func (c *checker) rules(node syntax.Node) {
 	case *syntax.CaseClause:
 		c.scalar(c.word(node.Word))
 	case *syntax.Redirect:
-		if node.Op != syntax.Hdoc && node.Op != syntax.DashHdoc {
+		if !isHereDocument(node) {
 			c.redirect(c.word(node.Word))
 		}
 	case *syntax.ArithmExp:

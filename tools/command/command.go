@@ -53,11 +53,8 @@ func New(spec tools.Spec, config Config) (tools.Tool, error) {
 		value, _ := template.Parse(t.Env[name]) // Params reports its mistakes
 		t.env, texts = append(t.env, setting{name, value}), append(texts, t.Env[name])
 	}
-	if spec.Schema != nil && len(t.Params) == 0 {
-		t.Params, t.HasParams = tools.ParamsOf(spec.Schema), true
-	}
 	var err error
-	if t.Params, err = template.Params(t.Params, t.HasParams, texts...); err != nil {
+	if t.Params, err = template.Declare(&spec, t.Params, t.HasParams, texts...); err != nil {
 		return nil, err
 	}
 	t.stdin, _ = template.Parse(t.Stdin)
@@ -65,14 +62,6 @@ func New(spec tools.Spec, config Config) (tools.Tool, error) {
 		return nil, err
 	}
 
-	if spec.Schema == nil {
-		spec.SetParams(t.Params)
-	}
-	for _, p := range t.Params {
-		if p.Element().Type == tools.TypePath && !slices.Contains(spec.Paths, p.Name) {
-			spec.Paths = append(slices.Clip(spec.Paths), p.Name)
-		}
-	}
 	if spec.Kind = "command"; t.Script != "" {
 		spec.Kind = "script"
 	}

@@ -45,42 +45,20 @@ type setting struct {
 }
 
 func (s setting) expand(args tools.Args) (string, error) {
-	entry := s.name + "="
+	value, err := template.Fill(s.value, args.String).Expand()
+	if err != nil {
+		return "", fmt.Errorf("env %s: %w", s.name, err)
+	}
 	for _, part := range s.value {
-		if part.Name != "" {
-			entry += args.String(part.Name)
-			if err := passable(part.Name, entry, 0); err != nil {
-				return "", err
-			}
+		if part.Name == "" {
 			continue
 		}
-		text, err := template.ExpandEnv(part.Text)
-		if err != nil {
-			return "", fmt.Errorf("env %s: %w", s.name, err)
+		// Exec's own error covers values that are too long only together.
+		if err := passable(part.Name, s.name+"="+args.String(part.Name), 0); err != nil {
+			return "", err
 		}
-		entry += text
 	}
-	return entry, nil
-}
-
-// text is the setting as a shell assignment, with each ${NAME} left to that shell.
-func (s setting) text(args tools.Args) string {
-	text := s.name + "="
-	for _, part := range s.value {
-		if part.Name != "" {
-			text += literal(args.String(part.Name), true)
-			continue
-		}
-		quoted := literal(part.Text, true)
-		for _, name := range template.EnvNames(part.Text) {
-			quoted = strings.ReplaceAll(quoted, "${"+name+"}", `'"${`+name+`}"'`)
-		}
-		if quoted = strings.TrimPrefix(quoted, "''"); strings.HasSuffix(quoted, `}"''`) {
-			quoted = strings.TrimSuffix(quoted, "''")
-		}
-		text += quoted
-	}
-	return text
+	return s.name + "=" + value, nil
 }
 
 // environ returns the child's environment, and the part of it that the call supplies.

@@ -5,42 +5,42 @@ import (
 	"strconv"
 	"strings"
 
-	"toolchat/tools"
+	"toolchat/tools/template"
 )
 
 // argv fills in the line for running. No value becomes part of the script:
 // each is an argument of the shell, which the script reads through a variable.
-func (l *line) argv(args tools.Args) []string {
+func (l *line) argv(args values) []string {
 	if l.direct != nil {
 		return l.words(args)
 	}
-	script, values := l.script(args, false)
-	if len(values) == 0 {
+	script, held := l.script(args, false)
+	if len(held) == 0 {
 		return []string{shell, "-c", script}
 	}
 	var prelude strings.Builder
-	for i := range values {
+	for i := range held {
 		prelude.WriteString(variable(i) + "=${" + strconv.Itoa(i+1) + "} ")
 	}
-	return append([]string{shell, "-c", prelude.String() + "; set --; " + script, shell}, values...)
+	return append([]string{shell, "-c", prelude.String() + "; set --; " + script, shell}, held...)
 }
 
 // text fills in the line for a person to read or paste.
-func (l *line) text(args tools.Args) string {
+func (l *line) text(args values) string {
 	if l.direct != nil {
 		return Quote(l.words(args)...)
 	}
-	script, values := l.script(args, true)
+	script, held := l.script(args, true)
 	var prelude strings.Builder
-	for i, value := range values {
-		prelude.WriteString(variable(i) + "=" + singleQuote(value) + "\n")
+	for i, value := range held {
+		prelude.WriteString(variable(i) + "=" + template.Quote(value) + "\n")
 	}
 	return prelude.String() + strings.TrimSuffix(script, "\n")
 }
 
 func variable(index int) string { return "_arg" + strconv.Itoa(index+1) }
 
-func (l *line) words(args tools.Args) []string {
+func (l *line) words(args values) []string {
 	words := make([]string, 0, len(l.direct))
 	for _, w := range l.direct {
 		if s := w.only(); s != nil {
@@ -60,8 +60,8 @@ func (l *line) words(args tools.Args) []string {
 
 // script replaces each slot by variables, whose values it returns. If inline
 // is set, it writes the quoted values themselves wherever that is safe.
-func (l *line) script(args tools.Args, inline bool) (script string, values []string) {
-	edits := slices.DeleteFunc(slices.Clone(l.edits), func(e edit) bool { return e.when != nil && !e.when(args) })
+func (l *line) script(args values, inline bool) (script string, held []string) {
+	edits := slices.DeleteFunc(slices.Clone(l.edits), func(e edit) bool { return e.when != nil && !e.when(args.Args) })
 	for _, s := range l.slots {
 		e := edit{start: s.start, end: s.end, text: s.String()}
 		if s.quoting != inComment {
@@ -70,7 +70,7 @@ func (l *line) script(args tools.Args, inline bool) (script string, values []str
 				if inline && !s.nested && s.quoting != inText {
 					words[i] = s.quoted(word, l.source[:s.start])
 				} else {
-					words[i], values = s.reference(variable(len(values))), append(values, word)
+					words[i], held = s.reference(variable(len(held))), append(held, word)
 				}
 			}
 			e.text = strings.Join(words, " ")
@@ -88,7 +88,7 @@ func (l *line) script(args tools.Args, inline bool) (script string, values []str
 		out.WriteString(e.text)
 		done = e.end
 	}
-	return out.String() + l.source[done:], values
+	return out.String() + l.source[done:], held
 }
 
 func (s *slot) reference(name string) string {
@@ -109,7 +109,7 @@ func (s *slot) quoted(value, before string) string {
 		// After $name the value would lengthen the name, and ! is history to an interactive shell.
 		before = strings.TrimRightFunc(before, func(r rune) bool { return r >= firstMarker || plain(string(r)) })
 		if strings.ContainsAny(value, "$`\"\\!") || strings.HasSuffix(before, "$") {
-			return `"` + singleQuote(value) + `"`
+			return `"` + template.Quote(value) + `"`
 		}
 		return value
 	}

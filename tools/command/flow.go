@@ -120,7 +120,7 @@ func (c *checker) within(node syntax.Node, inherited bool) (slots []*slot) {
 		case *syntax.Word:
 			slots = append(slots, c.held(c.word(node))...)
 		case *syntax.ParamExp:
-			if inherited {
+			if slots = append(slots, c.assigned(variableOf(node))...); inherited {
 				slots = append(slots, c.inherited(variableOf(node))...)
 			}
 		}
@@ -134,7 +134,7 @@ func (c *checker) fed() (slots []*slot) {
 		switch parent := parent.(type) {
 		case *syntax.Stmt:
 			for _, redirect := range parent.Redirs {
-				if redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc || redirect.Op == syntax.RdrIn {
+				if isHereDocument(redirect) || redirect.Op == syntax.RdrIn {
 					return append(slots, c.within(redirect, true)...)
 				}
 			}

@@ -40,7 +40,7 @@ func Shell(text, base string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.argv(nil), nil
+	return l.argv(values{}), nil
 }
 
 // Programs lists the programs that a line starts on this machine, as far as it spells them out.

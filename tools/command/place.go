@@ -19,13 +19,17 @@ func (c *checker) place(node syntax.Node) {
 		text = node.Text
 	}
 	for _, s, rest := c.cutSlot(text); s != nil; _, s, rest = c.cutSlot(rest) {
+		before, _, _ := strings.Cut(c.text, string(s.marker))
 		quoting, alone, nested := c.surroundings(s, node)
 		switch {
 		case !c.remote:
 			s.quoting, s.alone, s.nested = quoting, alone, nested
 			s.dollar = quoting != inSingle && danglingDollar(c.source[:s.start])
 			c.backticks(s)
-		case quoting == unquoted && !nested:
+			// bash finds a here-document's end before it reads the quotes in it.
+			s.nested = s.nested || slices.ContainsFunc(c.parents, isHereDocument)
+		case quoting == unquoted && !nested && !slices.ContainsFunc(c.parents, isBackticks) &&
+			!strings.HasSuffix(before, `\`) && !strings.HasSuffix(before, "$"): // else quotes would not hold
 			s.hops = append(s.hops, alone)
 		default:
 			c.code([]*slot{s}, "by the remote shell", "leave it unquoted there: ssh HOST program {{x}}")
@@ -107,7 +111,7 @@ func (c *checker) standsAlone(w *syntax.Word, first bool) bool {
 
 func (c *checker) inRedirect(s *slot, redirect *syntax.Redirect, w *syntax.Word, q quoting, nested bool) quoting {
 	switch {
-	case redirect.Op != syntax.Hdoc && redirect.Op != syntax.DashHdoc:
+	case !isHereDocument(redirect):
 		return q
 	case w != redirect.Hdoc:
 		return unplaced
@@ -119,12 +123,22 @@ func (c *checker) inRedirect(s *slot, redirect *syntax.Redirect, w *syntax.Word,
 	return inText
 }
 
+func isHereDocument(node syntax.Node) bool {
+	redirect, ok := node.(*syntax.Redirect)
+	return ok && (redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc)
+}
+
+func isBackticks(node syntax.Node) bool {
+	sub, ok := node.(*syntax.CmdSubst)
+	return ok && sub.Backquotes
+}
+
 // backticks refuses those whose backslashes would change what the slot is inside.
 func (c *checker) backticks(s *slot) {
 	for _, parent := range c.parents {
-		if sub, ok := parent.(*syntax.CmdSubst); ok && sub.Backquotes {
+		if isBackticks(parent) {
 			s.nested = true
-			text := c.source[sub.Left.Offset():min(int(sub.End().Offset()), len(c.source))]
+			text := c.source[parent.Pos().Offset():min(int(parent.End().Offset()), len(c.source))]
 			if s.dollar || slices.ContainsFunc([]string{`\\`, `\"`, `\$`, "\\`"}, func(escape string) bool { return strings.Contains(text, escape) }) {
 				c.fail(s, "is in backticks that hold escapes, which shells read differently; write $(…)")
 			}

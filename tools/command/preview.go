@@ -12,7 +12,7 @@ import (
 func (t *tool) preview(call *tools.Call, args tools.Args, process Process, supplied []string) tools.Preview {
 	command, oneProgram := Quote(process.Argv...), true
 	if t.line != nil {
-		command, oneProgram = t.line.text(args), t.line.direct != nil
+		command, oneProgram = t.line.text(values{args, call.Args}), t.line.direct != nil
 	}
 	var settings []string
 	for _, entry := range supplied {
@@ -26,7 +26,7 @@ func (t *tool) preview(call *tools.Call, args tools.Args, process Process, suppl
 	}
 	shown := len(settings)
 	for _, s := range t.env {
-		settings = append(settings, s.text(args))
+		settings = append(settings, s.name+"="+template.Fill(s.value, args.String).Shell())
 	}
 	for i, setting := range settings {
 		if t.line != nil || i >= shown { // a script's arguments are shown as its stdin
@@ -56,9 +56,9 @@ func (t *tool) preview(call *tools.Call, args tools.Args, process Process, suppl
 // feed is a command that prints text.
 func feed(text string) string {
 	if !strings.Contains(text, "\x00") {
-		return "printf %s " + singleQuote(text)
+		return "printf %s " + template.Quote(text)
 	}
-	return "printf %b " + singleQuote(strings.NewReplacer(`\`, `\\`, "\x00", `\0000`).Replace(text))
+	return "printf %b " + template.Quote(strings.NewReplacer(`\`, `\\`, "\x00", `\0000`).Replace(text))
 }
 
 // reads reports whether the command seems to depend on a variable that the call supplies:

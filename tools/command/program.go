@@ -56,7 +56,7 @@ func (c *checker) command(words []word, local bool) {
 		return
 	}
 	c.arguments(name, args)
-	if builtin(name) {
+	if builtin(name) && (words[0].is(name) || name == "printf") { // ./local is a program
 		c.builtin(name, words)
 	} else if !c.interpreter(name, args) {
 		c.hiddenInterpreter(args)

@@ -3,6 +3,8 @@ package command
 import (
 	"strings"
 	"unicode"
+
+	"toolchat/tools/template"
 )
 
 // Quote writes words so that a POSIX shell reads them back as they are.
@@ -11,13 +13,11 @@ func Quote(words ...string) string {
 	for i, word := range words {
 		// As a command, a=b would be an assignment.
 		if quoted[i] = word; word == "" || !plain(word) || i == 0 && word[0] != '-' && strings.Contains(word, "=") {
-			quoted[i] = singleQuote(word)
+			quoted[i] = template.Quote(word)
 		}
 	}
 	return strings.Join(quoted, " ")
 }
-
-func singleQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // plain reports whether no character of text means anything to a shell.
 func plain(text string) bool {

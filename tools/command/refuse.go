@@ -10,7 +10,7 @@ import (
 )
 
 // refuse returns why these values would not reach the program as mere data.
-func (l *line) refuse(call *tools.Call, args tools.Args) error {
+func (l *line) refuse(call *tools.Call, args values) error {
 	size := 0
 	for _, s := range l.slots {
 		if s.quoting == inComment {
@@ -28,7 +28,7 @@ func (l *line) refuse(call *tools.Call, args tools.Args) error {
 		}
 	}
 	for _, w := range l.operands {
-		if err := refuseOption(w, call, args); err != nil {
+		if err := refuseOption(w, call, args.Args); err != nil {
 			return err
 		}
 	}
@@ -51,7 +51,7 @@ func (s *slot) refuse(call *tools.Call, words []string) error {
 		case s.inFind && (value == ";" || value == "+" || strings.Contains(value, "{}")):
 			return fmt.Errorf("%q has a meaning of its own to find -exec; give another value", shown)
 		case s.afterFolder && s.isPath() && value != "" && !filepath.IsLocal(value):
-			return fmt.Errorf("%q is joined to a folder; give a relative path with no ..", shown)
+			return fmt.Errorf("%q is joined to a folder; give a relative path that stays inside it", shown)
 		}
 	}
 	if s.banned == "" || !s.free() {

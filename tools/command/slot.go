@@ -38,7 +38,7 @@ type slot struct {
 	quoting quoting
 	spreads bool // it is a whole argument, and gives any number of words
 	alone   bool // nothing that touches it could change how a plain value is read
-	nested  bool // in backticks or ${…}, where only a variable is safe
+	nested  bool // in backticks, ${…} or a here-document, where only a variable is safe
 	dollar  bool // a literal $ comes just before it
 
 	hops        []bool // for each remote shell that reads it, whether it is alone there
@@ -67,8 +67,18 @@ func (s *slot) free() bool {
 	return !s.fixed && s.param.Enum == nil && element.Enum == nil
 }
 
+// values are a call's arguments, with paths spelled for the folder that the command runs in.
+type values struct {
+	tools.Args
+	given tools.Args // with paths as they came
+}
+
 // words is what the slot stands for: exactly one text, unless it spreads.
-func (s *slot) words(args tools.Args) []string {
+func (s *slot) words(v values) []string {
+	args := v.Args
+	if s.afterFolder || len(s.hops) > 0 { // the line says where these lie
+		args = v.given
+	}
 	name, flag := s.param.Name, s.param.Flag
 	var words []string
 	switch {
@@ -102,7 +112,7 @@ func literal(text string, alone bool) string {
 	if alone && text != "" && plain(text) {
 		return text
 	}
-	return singleQuote(text)
+	return template.Quote(text)
 }
 
 // authored reports whether this call's value is the author's own.

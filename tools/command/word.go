@@ -35,7 +35,7 @@ func (l *line) addParts(w *word, parts []syntax.WordPart, quoted bool) {
 		switch part := part.(type) {
 		case *syntax.Lit:
 			// bash gives $'…' and $"…" a meaning that dash does not.
-			if !quoted && (strings.ContainsAny(part.Value, "*?[~") || i+1 < len(parts) && strings.HasSuffix(part.Value, "$")) {
+			if !quoted && (isPattern(part.Value) || i+1 < len(parts) && strings.HasSuffix(part.Value, "$")) {
 				w.expands = true
 			}
 			l.addText(w, unescape(part.Value, quoted), quoted)
@@ -47,6 +47,19 @@ func (l *line) addParts(w *word, parts []syntax.WordPart, quoted bool) {
 			w.pieces, w.expands = append(w.pieces, piece{expansion: part, quoted: quoted}), true
 		}
 	}
+}
+
+// isPattern reports whether unquoted text has a glob character or a ~ that is not escaped.
+func isPattern(text string) bool {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '*', '?', '[', '~':
+			return true
+		}
+	}
+	return false
 }
 
 func (l *line) addText(w *word, text string, quoted bool) {

@@ -138,11 +138,11 @@ func (c *checker) ssh(args []word) {
 		source.WriteByte(' ')
 	}
 	file, err := c.parse(source.String())
-	if err != nil || c.hosts == maxDepth {
+	if err != nil || c.hosts == maxDepth || strings.Contains(source.String(), "$'") {
 		c.codeWords(args[at:], how, cure)
 		return
 	}
-	remote := checker{line: c.line, runsCode: c.runsCode, stdin: c.fed(), remote: true, hosts: c.hosts + 1, err: c.err}
+	remote := checker{line: c.line, runsCode: c.runsCode, stdin: c.fed(), remote: true, text: source.String(), hosts: c.hosts + 1, err: c.err}
 	remote.check(file)
 	c.err = remote.err
 }
