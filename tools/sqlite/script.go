@@ -1,0 +1,87 @@
+package sqlite
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A script is SQL text, taken apart just enough to run it. What a statement may
+// do is for the engine to decide, never for this.
+type script struct {
+	text       string
+	statements []statement
+	variables  []string // as written, such as ":id" or "?"
+	literals   []string // text in single quotes
+}
+
+type statement struct {
+	verb string // the first word, in upper case
+	text string // without its semicolon
+}
+
+var (
+	// token matches a comment, a quoted text or name, a word or variable, or one sign.
+	token = lazy(`--[^\n]*|(?s:/\*.*?(?:\*/|$))|'[^']*'?|"[^"]*"?|` + "`[^`]*`?" + `|\[[^\]]*\]?|[:@?]?[\w$[:^ascii:]]+|\S`)
+	named = lazy(`^[:@$]\pL`)
+	// placeholder is the spelling of commands and URLs.
+	placeholder = lazy(`\{\{\s*(\w+)(?::\w+)?\s*\}\}`)
+)
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+func split(text string) *script {
+	s := &script{text: text}
+	var tokens []string // of the open statement
+	var start, end int
+	finish := func() {
+		if len(tokens) > 0 {
+			s.statements = append(s.statements, statement{strings.ToUpper(tokens[0]), text[start:end]})
+		}
+		tokens = tokens[:0]
+	}
+	for _, at := range token().FindAllStringIndex(text, -1) {
+		word := text[at[0]:at[1]]
+		switch {
+		case strings.HasPrefix(word, "--"), strings.HasPrefix(word, "/*"):
+			continue
+		case word == ";" && !insideTrigger(tokens):
+			finish()
+			continue
+		case word[0] == '\'':
+			s.literals = append(s.literals, word)
+		case strings.ContainsAny(word[:1], ":@$?"):
+			s.variables = append(s.variables, word)
+		}
+		if len(tokens) == 0 {
+			start = at[0]
+		}
+		tokens, end = append(tokens, word), at[1]
+	}
+	finish()
+	return s
+}
+
+// insideTrigger reports whether a statement is a trigger whose "; END" is yet to come.
+func insideTrigger(tokens []string) bool {
+	is := func(i int, word string) bool { return i < len(tokens) && strings.EqualFold(tokens[i], word) }
+	last := len(tokens) - 1
+	return is(0, "CREATE") && (is(1, "TRIGGER") || is(2, "TRIGGER")) && (!is(last-1, ";") || !is(last, "END"))
+}
+
+// names lists the parameters, each once, in the order they appear.
+func (s *script) names() (names []string) {
+	for _, variable := range s.variables {
+		if !slices.Contains(names, variable[1:]) {
+			names = append(names, variable[1:])
+		}
+	}
+	return names
+}
+
+func (s *script) has(verb string) bool {
+	return slices.ContainsFunc(s.statements, func(st statement) bool { return st.verb == verb })
+}
