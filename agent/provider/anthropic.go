@@ -11,6 +11,7 @@ import (
 var anthropicWire = wire{
 	path:    "messages",
 	history: "messages",
+	limit:   "max_tokens",
 	authorize: func(header http.Header, key string) {
 		header.Set("Anthropic-Version", "2023-06-01")
 		if key != "" {

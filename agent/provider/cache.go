@@ -59,6 +59,10 @@ func (c *Cache) body(d dialect, model string, r *Request, extra object) ([]byte,
 	if string(fields["stream"]) != "true" {
 		delete(fields, "stream_options")
 	}
+	if fields["tools"] == nil { // these are rejected on their own
+		delete(fields, "tool_choice")
+		delete(fields, "parallel_tool_calls")
+	}
 	delete(fields, d.wire.history)
 
 	head := append(make([]byte, 0, len(c.tools)+len(r.System)+512), '{')

@@ -44,7 +44,7 @@ func (c *chatDecoder) event(data gjson.Result) error {
 	if failed {
 		return serverFault(0, data.Raw)
 	}
-	return c.choice(choice)
+	return c.choice(choice, data)
 }
 
 // isError reports whether a body is an error, whatever its status was.
@@ -57,7 +57,7 @@ func present(value gjson.Result) bool {
 	return value.Str != "" || value.Type == gjson.True || value.Type == gjson.JSON && len(value.Raw) > len("{}")
 }
 
-func (c *chatDecoder) choice(choice gjson.Result) error {
+func (c *chatDecoder) choice(choice, event gjson.Result) error {
 	var delta, message gjson.Result
 	var reason string
 	for key, value := range choice.ForEach {
@@ -76,7 +76,10 @@ func (c *chatDecoder) choice(choice gjson.Result) error {
 			}
 		}
 	}
-	c.delta(delta)
+	c.frame = frame{}
+	if text := c.delta(delta); !message.Exists() {
+		c.frame = frameAround(text, event)
+	}
 	if message.IsObject() {
 		c.whole(message)
 		if !delta.Exists() {
@@ -102,17 +105,23 @@ func (c *chatDecoder) whole(message gjson.Result) {
 	}
 }
 
-func (c *chatDecoder) delta(delta gjson.Result) {
-	for _, call := range c.prose(delta).Array() {
+// delta returns the content, if there is nothing else in it.
+func (c *chatDecoder) delta(delta gjson.Result) (only gjson.Result) {
+	content, calls, more := c.prose(delta)
+	for _, call := range calls.Array() {
 		c.calls.add(chatFragment(call))
 	}
+	if more {
+		return gjson.Result{}
+	}
+	return content
 }
 
-// prose takes all of a delta but its calls, which it returns.
-func (c *chatDecoder) prose(delta gjson.Result) (calls gjson.Result) {
-	var content gjson.Result
+// prose takes all of a delta but its calls, which it returns. more says that content was not all.
+func (c *chatDecoder) prose(delta gjson.Result) (content, calls gjson.Result, more bool) {
 	var reasoning, detailed string // servers send the same thought under several names
 	for key, value := range delta.ForEach {
+		more = more || key.Str != "content" && key.Str != "role" && present(value)
 		switch key.Str {
 		case "content":
 			content = value
@@ -145,7 +154,7 @@ func (c *chatDecoder) prose(delta gjson.Result) (calls gjson.Result) {
 	} else if content.Type != gjson.Null {
 		c.tags.write(content.String())
 	}
-	return calls
+	return content, calls, more
 }
 
 func (c *chatDecoder) parts(content gjson.Result) {

@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"toolchat/tools"
+	"github.com/tidwall/gjson"
 )
 
 // A Client is one model of one provider.
@@ -87,6 +87,9 @@ func (c *Client) LastRequest() string {
 	var out strings.Builder
 	fmt.Fprintln(&out, last.request.Method, last.request.URL.Redacted())
 	for _, name := range slices.Sorted(maps.Keys(last.request.Header)) {
+		if last.request.Header[name] == nil {
+			continue
+		}
 		value := last.request.Header.Get(name)
 		if namesSecret(name) {
 			value = masked
@@ -180,12 +183,8 @@ func (c *Client) attempt(ctx context.Context, d dialect, body []byte, draft *dra
 	for i, call := range message.Calls {
 		message.Calls[i].State = d.seal(call.State)
 	}
-	return &Reply{Message: message, Usage: draft.usage, Cut: draft.cut}, nil
+	limit := gjson.ParseBytes(e.Body[e.wire.limit]).Int()
+	return &Reply{Message: message, Usage: draft.usage, Cut: draft.cut || limit > 0 && limit == int64(draft.usage.Output)}, nil
 }
 
 var _ Model = (*Client)(nil)
-
-// followsResult reports whether the model is to go on from a tool's result.
-func followsResult(r *Request) bool {
-	return len(r.Messages) > 0 && r.Messages[len(r.Messages)-1].Role == tools.RoleTool
-}

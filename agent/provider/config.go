@@ -51,7 +51,7 @@ var presets = []preset{
 		windows: []window{{"gpt-6", 922_000}, {"gpt-5.6-cyber", 272_000}, {"gpt-5.6", 922_000}, {"gpt-4.1", 1_000_000}, {"gpt-4o", 128_000}},
 	},
 	{
-		Config: Config{Name: "anthropic", API: "anthropic", BaseURL: "https://api.anthropic.com/v1", APIKeyEnv: "ANTHROPIC_API_KEY", Model: "claude-sonnet-5-6"},
+		Config: Config{Name: "anthropic", API: "anthropic", BaseURL: "https://api.anthropic.com/v1", APIKeyEnv: "ANTHROPIC_API_KEY", Model: "claude-sonnet-5-5"},
 		family: "claude-", windows: []window{{"claude-haiku-4", 200_000}, {"claude-sonnet-4-5", 200_000}, {"claude-opus-4-5", 200_000}, {"claude-", 1_000_000}},
 	},
 	{

@@ -24,6 +24,8 @@ type draft struct {
 	tags            thinkFilter
 	calls           assembler
 	usage           tools.Usage
+	inputs          [3]int // usage.Input in the parts that Anthropic counts
+	frame           frame
 	size            int // of all that is kept, apart from calls
 
 	finished bool // the server has said why the model stopped
@@ -125,4 +127,9 @@ func (d *draft) message() (*tools.Message, error) {
 		return nil, &fault{words: "the model's reply is empty", hint: "ask again, or use another model", retries: 1}
 	}
 	return m, nil
+}
+
+// followsResult reports whether the model is to go on from a tool's result.
+func followsResult(r *Request) bool {
+	return len(r.Messages) > 0 && r.Messages[len(r.Messages)-1].Role == tools.RoleTool
 }

@@ -14,7 +14,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 )
@@ -77,15 +76,30 @@ func responseFault(response *http.Response, body string) *fault {
 	if to, err := response.Location(); err == nil && response.StatusCode/100 == 3 {
 		f.hint = "it redirects to " + to.Scheme + "://" + to.Host + to.Path + "; change the base URL"
 	}
-	after := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(after, 64); err == nil && seconds > 0 {
-		f.wait = time.Duration(min(seconds, 1e7) * float64(time.Second))
-	} else if at, err := http.ParseTime(after); err == nil {
-		f.wait = time.Until(at)
-	} else if wait, err := time.ParseDuration(response.Header.Get("Retry-After-Ms") + "ms"); err == nil {
-		f.wait = wait
+	f.wait = cmp.Or(retryAfter(response.Header), f.wait)
+	if response.Header.Get("X-Should-Retry") == "false" {
+		f.retries = 0
 	}
 	return f
+}
+
+// retryAfter returns the wait that a response asks for, or 0.
+func retryAfter(header http.Header) time.Duration {
+	if wait, err := time.ParseDuration(header.Get("Retry-After-Ms") + "ms"); err == nil {
+		return wait
+	}
+	after := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(after, 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, 1e7) * float64(time.Second))
+	}
+	at, err := http.ParseTime(after)
+	if err != nil {
+		return 0
+	}
+	if now, err := http.ParseTime(header.Get("Date")); err == nil {
+		return at.Sub(now) // the server's clock may differ from ours
+	}
+	return time.Until(at)
 }
 
 // serverFault reads what a server said. The status is 0 for an error inside a 200.
@@ -118,7 +132,8 @@ func serverFault(status int, body string) *fault {
 			f.retries = maxRetries
 		}
 	}
-	if f.quota || f.overflow {
+	// llama.cpp answers 500 to what it can never do.
+	if f.quota || f.overflow || says("not supported", "does not support", "--jinja") {
 		f.retries = 0
 	}
 	return f
@@ -174,59 +189,4 @@ func innerStatus(body gjson.Result) int {
 		}
 	}
 	return 0
-}
-
-// describe says in one safe line what went wrong.
-func (e *endpoint) describe(f *fault) string {
-	words := oneLine(e.mask(f.words))
-	if f.status == 0 {
-		return cmp.Or(words, "the server reported an error")
-	}
-	status := strings.TrimSpace(fmt.Sprint(f.status, " ", http.StatusText(f.status)))
-	return strings.TrimSuffix(status+": "+words, ": ")
-}
-
-// explain makes the error that the user sees: where, what, and what to do.
-func (e *endpoint) explain(f *fault) error {
-	words := e.mask(e.address()) + ": " + e.describe(f)
-	if hint := e.hint(f); hint != "" {
-		words += " (" + oneLine(e.mask(hint)) + ")"
-	}
-	return &fault{words: words, status: f.status, overflow: f.overflow}
-}
-
-func (e *endpoint) hint(f *fault) string {
-	says := func(words ...string) bool { return containsAny(f.body, words...) }
-	switch {
-	case f.hint != "":
-		return f.hint
-	case f.overflow:
-		return ErrOverflow.Error() + "; shorten it, or use a larger context"
-	case f.quota:
-		return "check the account's quota and billing"
-	case f.status == http.StatusUnauthorized, f.status == http.StatusForbidden, says("api key", "api_key"):
-		return e.keyHint()
-	case says("support tool", "tool choice requires", "--jinja"):
-		return "choose a model or server that can call tools, or pass --no-tools"
-	case says("v1/responses", "responses api") && e.wire.path != "responses":
-		return `set api = "responses" for this provider`
-	case f.status == http.StatusNotFound && e.isOllama() && says("model"):
-		return "fetch the model with `ollama pull`, or see `toolchat models`"
-	case f.status == http.StatusNotFound, f.status == http.StatusMethodNotAllowed:
-		return "check the model's name with `toolchat models`, and that the base URL ends with the version, such as /v1"
-	case f.wait > 0:
-		return fmt.Sprintf("try again in %v", f.wait.Round(time.Second))
-	case f.retries > 0:
-		return "try again later"
-	}
-	return "check the model's name and the provider's settings"
-}
-
-func oneLine(text string) string {
-	const longest = 500
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
-	if len(text) > longest {
-		text = text[:longest] + "…"
-	}
-	return strings.ToValidUTF8(text, "")
 }

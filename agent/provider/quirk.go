@@ -49,6 +49,10 @@ func (d dialect) with(q quirk, messages []*tools.Message) dialect {
 // remedies returns the quirks that might explain a rejection, likeliest first.
 func (f *fault) remedies() []quirk {
 	rejected := f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity
+	says := func(words ...string) bool { return containsAny(f.body, words...) }
+	if rejected && says("max_tokens") && says("is too large") { // vLLM words this as an overflow
+		return []quirk{shortReplies}
+	}
 	if f.overflow || f.quota || !rejected && f.status < http.StatusInternalServerError {
 		return nil
 	}
@@ -58,7 +62,6 @@ func (f *fault) remedies() []quirk {
 			found = append(found, q)
 		}
 	}
-	says := func(words ...string) bool { return containsAny(f.body, words...) }
 	missing := says("missing", "must be passed", "required")
 	add(noStreamOptions, says("stream_options", "include_usage"))
 	add(noCacheControl, says("cache_control"))

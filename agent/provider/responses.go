@@ -12,6 +12,7 @@ import (
 var responsesWire = wire{
 	path:      "responses",
 	history:   "input",
+	limit:     "max_output_tokens",
 	authorize: bearer,
 	declare: func(d tools.Declaration) json.RawMessage {
 		return tools.JSON(responsesTool{Type: openai.ToolTypeFunction, Name: d.Name, Description: d.Description, Parameters: d.Schema})
@@ -64,10 +65,10 @@ func responsesUser(text string, images []tools.Image) json.RawMessage {
 func responsesAssistant(s step, _ dialect) []json.RawMessage {
 	items := s.weave(
 		func(text, phase string) json.RawMessage {
-			return tools.JSON(openai.ResponseInputMessage{Role: openai.ChatMessageRoleAssistant, Content: text, Phase: phase})
+			return tools.JSON(openai.ResponseInputMessage{Type: messageItem, Role: openai.ChatMessageRoleAssistant, Content: text, Phase: phase})
 		},
 		func(call exchange) json.RawMessage {
-			return tools.JSON(openai.ResponseOutputItem{Type: "function_call", CallID: call.ID, Name: call.Name, Arguments: call.Arguments})
+			return tools.JSON(openai.ResponseOutputItem{Type: callItem, CallID: call.ID, Name: call.Name, Arguments: call.Arguments})
 		})
 	for _, call := range s.calls {
 		items = append(items, tools.JSON(openai.ResponseFunctionCallOutput{Type: "function_call_output", CallID: call.ID, Output: call.result}))

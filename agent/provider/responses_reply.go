@@ -20,9 +20,16 @@ type responsesDecoder struct {
 	order []*outputItem
 }
 
+// The kinds of item that are read.
+const (
+	messageItem   = "message"
+	reasoningItem = "reasoning"
+	callItem      = "function_call"
+)
+
 type outputItem struct {
 	slot
-	id       string
+	kind, id string
 	call     *part
 	streamed bool // its text or reasoning is in the draft
 }
@@ -44,24 +51,25 @@ func (r *responsesDecoder) event(data gjson.Result) error {
 	}
 	switch openai.ResponseStreamEventType(kind) {
 	case openai.ResponseStreamEventOutputTextDelta:
-		r.text(r.item(id, index), delta.Str)
+		r.text(r.item(messageItem, id, index), delta.Str)
 	case openai.ResponseStreamEventReasoningSummaryTextDelta, openai.ResponseStreamEventReasoningTextDelta:
-		r.item(id, index).streamed = true
+		r.item(reasoningItem, id, index).streamed = true
 		r.think(delta.Str)
 	case openai.ResponseStreamEventReasoningSummaryPartAdded:
 		if r.reasoning.Len() > 0 {
 			r.think("\n\n")
 		}
 	case openai.ResponseStreamEventRefusalDelta:
-		r.item(id, index).streamed = true
+		r.item(messageItem, id, index).streamed = true
 		r.refuse(delta.Str)
 	case openai.ResponseStreamEventFunctionArgumentsDelta:
-		r.calls.extend(r.call(r.item(id, index)), fragment{arguments: argumentText(delta)})
+		r.calls.extend(r.call(r.item(callItem, id, index)), fragment{arguments: argumentText(delta)})
 	case openai.ResponseStreamEventFunctionArgumentsDone:
-		r.restate(r.item(id, index), data)
+		r.restate(r.item(callItem, id, index), data)
 	case openai.ResponseStreamEventOutputItemAdded, openai.ResponseStreamEventOutputItemDone:
 		item := data.Get("item")
-		r.update(r.item(item.Get("id").Str, index), item, kind == string(openai.ResponseStreamEventOutputItemDone))
+		id = cmp.Or(item.Get("id").Str, item.Get("call_id").Str)
+		r.update(r.item(item.Get("type").Str, id, index), item, kind == string(openai.ResponseStreamEventOutputItemDone))
 	case openai.ResponseStreamEventCompleted, openai.ResponseStreamEventIncomplete, openai.ResponseStreamEventFailed:
 		return r.end(data.Get("response"), strings.TrimPrefix(kind, "response."))
 	case openai.ResponseStreamEventError:
@@ -78,19 +86,25 @@ func (r *responsesDecoder) event(data gjson.Result) error {
 
 // item finds or starts an item. Some gateways give it another id in each event,
 // and others give every item one index.
-func (r *responsesDecoder) item(id, index string) *outputItem {
-	if it := r.items[id]; it != nil && id != "" {
+func (r *responsesDecoder) item(kind, id, index string) *outputItem {
+	if it := r.items[id]; it != nil && id != "" && it.kind == kind {
 		return it
 	}
 	it := r.items["#"+index]
 	if id+index == "" && len(r.order) > 0 {
-		return r.order[len(r.order)-1]
+		it = r.order[len(r.order)-1]
 	}
-	if it == nil || id != "" && it.id != "" && (index == "" || it.call != nil && it.call.closed() && it.streamed) {
-		it = &outputItem{id: strings.Clone(id)}
-		r.order, r.items["#"+index], r.items[it.id] = append(r.order, it), it, it
-		r.size += len(id) + itemCost
+	if it == nil || it.kind != kind || id != "" && it.id != "" && (index == "" || it.call != nil && it.call.closed() && it.streamed) {
+		it = r.begin(kind, id)
+		r.items["#"+index] = it
 	}
+	return it
+}
+
+func (r *responsesDecoder) begin(kind, id string) *outputItem {
+	it := &outputItem{kind: strings.Clone(kind), id: strings.Clone(id)}
+	r.order, r.items[it.id] = append(r.order, it), it
+	r.size += len(id) + itemCost
 	return it
 }
 
@@ -121,12 +135,12 @@ func (r *responsesDecoder) restate(it *outputItem, call gjson.Result) {
 }
 
 func (r *responsesDecoder) update(it *outputItem, item gjson.Result, done bool) {
-	switch kind := item.Get("type").Str; {
-	case kind == "function_call":
+	switch {
+	case it.kind == callItem:
 		r.restate(it, item)
 		it.streamed = done
 	case !done:
-	case kind == "message":
+	case it.kind == messageItem:
 		it.Phase = item.Get("phase").Str
 		if !it.streamed {
 			for _, part := range item.Get("content").Array() {
@@ -134,7 +148,7 @@ func (r *responsesDecoder) update(it *outputItem, item gjson.Result, done bool) 
 				r.refuse(part.Get("refusal").Str)
 			}
 		}
-	case kind == "reasoning":
+	case it.kind == reasoningItem:
 		if !it.streamed {
 			for _, part := range append(item.Get("summary").Array(), item.Get("content").Array()...) {
 				r.think(part.Get("text").Str)
@@ -166,20 +180,14 @@ func (r *responsesDecoder) end(response gjson.Result, status string) error {
 	if problem := response.Get("error"); present(problem) {
 		return serverFault(0, problem.Raw)
 	}
-	for i, item := range response.Get("output").Array() {
-		id := item.Get("call_id").Str
-		at := slices.IndexFunc(r.order, func(it *outputItem) bool { return id != "" && it.call != nil && it.call.id == id })
-		it := r.items[item.Get("id").Str]
-		switch {
-		case it != nil && it.id != "":
-		case at >= 0:
-			it = r.order[at]
-		case item.Get("type").Str == "message" && r.draft.text.Len() > 0 && r.items["#"+string(tools.JSON(i))] != nil:
-			continue // streamed under another id
-		default:
-			it = r.item(item.Get("id").Str, string(tools.JSON(i)))
+	unmatched := slices.Clone(r.order)
+	for _, item := range response.Get("output").ForEach {
+		if at := match(unmatched, item); at >= 0 {
+			r.update(unmatched[at], item, true)
+			unmatched = slices.Delete(unmatched, at, at+1)
+		} else {
+			r.update(r.begin(item.Get("type").Str, ""), item, true)
 		}
-		r.update(it, item, true)
 	}
 	r.count(response.Get("usage"))
 	r.ended = true
@@ -187,6 +195,18 @@ func (r *responsesDecoder) end(response gjson.Result, status string) error {
 		return nil
 	}
 	return r.finish(cmp.Or(response.Get("incomplete_details.reason").Str, response.Get("status").Str, status, "completed"), "")
+}
+
+// match finds an item of the final response among those streamed, which may have had other ids, or none.
+func match(streamed []*outputItem, item gjson.Result) int {
+	kind, id, callID := item.Get("type").Str, item.Get("id").Str, item.Get("call_id").Str
+	at := slices.IndexFunc(streamed, func(it *outputItem) bool {
+		return it.kind == kind && (id != "" && it.id == id || callID != "" && it.call != nil && it.call.id == callID)
+	})
+	if at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(streamed, func(it *outputItem) bool { return it.kind == kind })
 }
 
 func (r *responsesDecoder) state() json.RawMessage {

@@ -81,6 +81,8 @@ func (e *endpoint) newRequest(ctx context.Context, to *url.URL, body []byte) (*h
 		return nil, e.explain(connectionFault(err))
 	}
 	request.Header = plainHeader()
+	// This is not sent. It lets net/http try again at once if a kept connection turns out to be closed.
+	request.Header["Idempotency-Key"] = nil
 	e.wire.authorize(request.Header, key)
 	maps.Copy(request.Header, e.header)
 	return request, nil
@@ -131,7 +133,7 @@ func (s *stream) Read(p []byte) (int, error) {
 	s.timer.Reset(s.patience)
 	n, err := s.body.Read(p)
 	s.size += n
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // only the bare value is a clean end
 		err = s.fault(err)
 	}
 	return n, err

@@ -42,8 +42,12 @@ func (d *draft) count(usage gjson.Result) {
 		return
 	}
 	get := func(key string) int { return max(0, int(usage.Get(key).Int())) }
-	input := cmp.Or(get("prompt_tokens"), get("input_tokens")+get("cache_read_input_tokens")+get("cache_creation_input_tokens"))
-	d.usage.Input = max(d.usage.Input, input)
+	parts := 0
+	for i, key := range [...]string{"input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"} {
+		d.inputs[i] = cmp.Or(get(key), d.inputs[i]) // Ollama's first count is a guess
+		parts += d.inputs[i]
+	}
+	d.usage.Input = cmp.Or(get("prompt_tokens"), parts, d.usage.Input)
 	d.usage.Output = max(d.usage.Output, get("completion_tokens"), get("output_tokens"))
 	d.usage.Total = max(d.usage.Total, get("total_tokens"))
 }

@@ -24,6 +24,7 @@ var wires = map[string]*wire{
 type wire struct {
 	path      string // below the base URL
 	history   string // the field that holds the conversation
+	limit     string // the field that caps a reply, if servers are known to hide that it was reached
 	authorize func(header http.Header, key string)
 	declare   func(tools.Declaration) json.RawMessage
 	// fields returns the top of a request, without model, tools and history.
