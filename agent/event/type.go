@@ -32,11 +32,17 @@ var kinds = []struct {
 
 // Stamp sets an event's type and time, and reports whether a session's log keeps it.
 func Stamp(e Event) (kept bool) {
+	name, kept := Kind(e)
+	e.Header().Type, e.Header().Time = name, time.Now().UTC().Truncate(time.Millisecond)
+	return kept
+}
+
+// Kind returns the name of an event's type, and whether a session's log keeps it.
+func Kind(e Event) (name string, kept bool) {
 	of := reflect.TypeOf(e).Elem()
 	for _, kind := range kinds {
 		if kind.of == of {
-			e.Header().Type, e.Header().Time = kind.name, time.Now().UTC().Truncate(time.Millisecond)
-			return kind.kept
+			return kind.name, kind.kept
 		}
 	}
 	panic("event: " + of.Name() + " is not listed in kinds")
