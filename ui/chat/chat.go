@@ -1,0 +1,87 @@
+// Package chat is the full-screen chat: the conversation, the trace beside it,
+// and the input below.
+package chat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+
+	tea "charm.land/bubbletea/v2"
+
+	"toolchat/agent/host"
+)
+
+// Options say how to open the chat.
+type Options struct {
+	host.Options
+	In, Out *os.File    // the terminal
+	Draft   *host.Draft // what the command line brought
+	Send    bool        // the draft is the first message; else it waits to go with that
+}
+
+// Run shows the chat until the user quits. After a signal it returns [context.Canceled].
+func Run(options Options) error {
+	var program atomic.Pointer[tea.Program]
+	send := func(msg tea.Msg) {
+		if p := program.Load(); p != nil {
+			p.Send(msg)
+		}
+	}
+	logs := &serverLogs{}
+	options.OnServerLog = func(server, line string) {
+		if logs.add(server, line) {
+			go send(then((*model).showServerLogs))
+		}
+	}
+	options.OnServerChange = func() { go send(then((*model).serversChanged)) }
+	h, err := host.Open(options.Options)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	m := newModel(ctx, h, send)
+	m.logs = logs
+	m.begin(options.Draft, options.Send)
+	// The renderer draws a change at once if its last frame is this old; the chat paces streams itself.
+	program.Store(tea.NewProgram(m, tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithoutSignalHandler(), tea.WithFPS(120)))
+	go watchSignals(ctx, cancel, &m.away)
+
+	_, err = program.Load().Run()
+	signalled := ctx.Err()
+	cancel()
+	m.turns.Wait() // so that tools have ended, and the log has their results
+	for _, path := range m.drafts {
+		_ = os.Remove(path) // it is in the temporary folder
+	}
+	if id := h.Saved(); id != "" {
+		fmt.Fprintf(options.Out, "To go on: toolchat -c   (or: toolchat --session %s)\n", id)
+	}
+	if signalled != nil && errors.Is(err, tea.ErrProgramKilled) {
+		return signalled
+	}
+	return err
+}
+
+func watchSignals(ctx context.Context, quit func(), away *atomic.Bool) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer signal.Stop(signals)
+	for {
+		select {
+		case s := <-signals:
+			if s != os.Interrupt || !away.Load() { // Ctrl+C in an editor is the editor's
+				quit()
+			}
+		case <-ctx.Done():
+			return
+		}
+	}
+}

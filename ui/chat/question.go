@@ -1,0 +1,166 @@
+package chat
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"toolchat/agent/event"
+	"toolchat/tools"
+	"toolchat/ui/markdown"
+	"toolchat/ui/show"
+)
+
+// A letter answers a question only when it stands alone, so that no sentence can.
+const (
+	readTime    = 200 * time.Millisecond // nobody has read a question that is younger
+	quietBefore = 700 * time.Millisecond
+	quietAfter  = 250 * time.Millisecond
+)
+
+// A question stands above the input until y, a or n answers it.
+type question struct {
+	scroller
+	title  string
+	hints  []string
+	always bool   // "a" is on offer
+	call   string // the id of the call that it is about, if any
+	answer func(*model, tools.Answer) tea.Cmd
+
+	shown   time.Time // zero while something covers it
+	seenEnd bool
+	held    *tea.KeyPressMsg // may be an answer, or the start of a word
+	reason  *field           // being typed, after n
+}
+
+func (m *model) ask(q *question) tea.Cmd {
+	q.pinned, q.stays, m.question = true, true, q
+	if m.blurred {
+		return tea.Raw("\a")
+	}
+	return nil
+}
+
+func (m *model) askApproval(e *event.Approval) tea.Cmd {
+	asked := e.Question
+	q := &question{
+		title: "Approve " + show.Line(asked.Tool, 64) + "?", call: asked.ID, always: asked.Always != "",
+		hints: []string{"y", "once", "n", "refuse", "Esc", "cancel the turn"},
+		answer: func(m *model, answer tools.Answer) tea.Cmd {
+			m.trace.change(asked.ID, func(c *call) { c.asking = false })
+			e.Reply(answer)
+			return nil
+		},
+	}
+	if who := cmp.Or(e.Agent, asked.Agent); who != "" {
+		q.title = "Approve " + show.Line(asked.Tool, 64) + " for the agent " + show.Line(who, 64) + "?"
+	}
+	if asked.Reason != "" {
+		q.items = append(q.items, &text{words: "It asks because " + asked.Reason + ".", ink: warn, exact: true})
+	}
+	if q.items = append(q.items, preview(asked.Preview, "")...); q.always {
+		covers := "always: " + show.Line(markdown.Reveal(tools.Shorten(asked.Always, 200)), 32)
+		if asked.Always == asked.Preview.Text {
+			covers = "always: this exact command"
+		}
+		q.hints = slices.Insert(q.hints, 2, "a", covers)
+	}
+	m.trace.change(asked.ID, func(c *call) { c.asking = true })
+	return m.ask(q)
+}
+
+// key takes a key if it is the question's. The others are for the input.
+func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) {
+	name := key.String()
+	if q.reason != nil {
+		return q.reasonKey(m, key), true
+	}
+	if held := q.held; held != nil {
+		if name == "enter" {
+			return q.decide(m), true
+		}
+		q.held = nil
+		m.input.key(*held)
+		return nil, false
+	}
+	if !(q.atEnd && q.top == spot{}) && q.move(name) {
+		return nil, true
+	}
+	letter := strings.ToLower(key.Text)
+	if time.Since(m.input.lastTyped) < quietBefore || letter != "y" && letter != "n" && (letter != "a" || !q.always) {
+		return nil, false
+	}
+	if letter == "n" && q.call != "" {
+		q.reason = newField("", "", "")
+		return nil, true
+	}
+	q.held = &key
+	unread := q.shown.IsZero() || time.Since(q.shown) < readTime
+	return after(quietAfter, func(m *model) tea.Cmd {
+		if q.held != &key || m.question != q {
+			return nil
+		} else if unread {
+			q.held = nil
+			return nil
+		}
+		return q.decide(m)
+	}), true
+}
+
+// decide acts on the held letter. Nothing is allowed whose end has not been on the screen.
+func (q *question) decide(m *model) tea.Cmd {
+	letter := strings.ToLower(q.held.Text)
+	switch q.held = nil; {
+	case q.shown.IsZero() || time.Since(q.shown) < readTime:
+		return nil
+	case letter != "n" && !q.seenEnd:
+		q.move("pgdown")
+		return nil
+	}
+	m.question = nil
+	return q.answer(m, tools.Answer{Allow: letter != "n", Always: letter == "a"})
+}
+
+func (q *question) reasonKey(m *model, key tea.KeyPressMsg) tea.Cmd {
+	switch key.String() {
+	case "enter":
+		m.question = nil
+		return q.answer(m, tools.Answer{Reason: strings.TrimSpace(q.reason.value())})
+	case "esc":
+		q.reason = nil
+	default:
+		q.reason.line.Focus()
+		q.reason.line, _ = q.reason.line.Update(key)
+	}
+	return nil
+}
+
+// view takes as many of the lines on offer as it needs.
+func (q *question) view(t *theme, width, height int) pane {
+	body := q.draw(t, width-3, max(height-2, 1))
+	if q.seenEnd = q.seenEnd || q.atEnd; q.shown.IsZero() {
+		q.shown = time.Now()
+	}
+	title := t.paint(strong, q.title)
+	if q.top != (spot{}) {
+		title += t.paint(warn, "  ↑ more above")
+	}
+	view := pane{lines: []string{t.rule(warn, title, width)}}
+	for _, line := range body {
+		view.lines = append(view.lines, t.paint(warn, " ▌")+" "+line)
+	}
+	last := " " + t.keys(width-1, q.hints...)
+	switch {
+	case q.reason != nil:
+		const label = " Why not? (optional; Enter refuses) "
+		line, x := q.reason.view(t, max(width-len(label), 1))
+		last, view.cursor = t.paint(warn, label)+line, tea.NewCursor(len(label)+x, len(view.lines))
+	case !q.seenEnd:
+		last = t.paint(warn, " ↓ more below: read to the end first. ") + t.keys(width-38, "PgDn", "on", "End", "skip", "n", "no")
+	}
+	view.lines = append(view.lines, last)
+	return view
+}
