@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
 )
 
-// A decoder fills this package's structs from the TOML library's generic values.
-// The library's own decoder stops at the first mistake, and ignores case in keys.
+// A decoder fills this package's structs from nodes, and notes every mistake.
 type decoder struct {
 	file     *File
 	problems *Problems
@@ -34,7 +33,12 @@ func keysOf(t reflect.Type) []key {
 	if cached, ok := keyCache.Load(t); ok {
 		return cached.([]key)
 	}
-	list := func(tag string) []string { return strings.FieldsFunc(tag, func(r rune) bool { return r == ',' }) }
+	list := func(tag string) []string {
+		if tag == "" {
+			return nil
+		}
+		return strings.Split(tag, ",")
+	}
 	var keys []key
 	for _, field := range reflect.VisibleFields(t) {
 		if name, option, _ := strings.Cut(field.Tag.Get("toml"), ","); name != "" {
@@ -48,27 +52,41 @@ func keysOf(t reflect.Type) []key {
 	return keys
 }
 
-// table fills a struct that embeds Decl.
-func (d *decoder) table(to reflect.Value, name string, values map[string]any, at place) {
-	before, keys := len(*d.problems), keysOf(to.Type())
-	for given, value := range values {
-		if i := slices.IndexFunc(keys, func(k key) bool { return k.name == given }); i >= 0 {
-			d.value(to.FieldByIndex(keys[i].index), keys[i], value, at.child(given))
-		} else {
-			d.problems.Add(at.child(given).pos(), fmt.Sprintf("unknown key %q", given), unknownKeyHint(given, keys))
+func find(keys []key, name string) *key {
+	for i := range keys {
+		if keys[i].name == name {
+			return &keys[i]
 		}
 	}
-	for _, k := range keys {
-		if k.required && (values[k.name] == nil || values[k.name] == "") {
-			d.problems.Add(at.pos(), k.name+" is missing", fmt.Sprintf(`add %s = "…"`, k.name))
-		}
-	}
-	decl := to.FieldByName("Decl").Addr().Interface().(*Decl)
-	*decl = Decl{Name: name, File: d.file, Broken: len(*d.problems) > before, place: at, values: values}
+	return nil
 }
 
+func (d *decoder) mistake(n *node, cause, hint string) {
+	d.problems.Add(Pos{d.file.Name, n.line}, cause, hint)
+}
+
+// table fills a struct whose first field is its Decl.
+func (d *decoder) table(to reflect.Value, name string, n *node) {
+	before, keys := len(*d.problems), keysOf(to.Type())
+	for _, given := range n.children {
+		if k := find(keys, given.key); k != nil {
+			d.value(to.FieldByIndex(k.index), k, given)
+		} else {
+			d.mistake(given, fmt.Sprintf("unknown key %.80q", given.key), unknownKeyHint(given.key, keys))
+		}
+	}
+	for i := range keys {
+		if k := &keys[i]; k.required && (n.child(k.name) == nil || k.enum == nil && n.child(k.name).blank()) {
+			d.mistake(n, k.name+" is missing", fmt.Sprintf(`add %s = "…"`, k.name))
+		}
+	}
+	*declOf(to) = Decl{Name: name, File: d.file, Broken: len(*d.problems) > before, node: n}
+}
+
+func declOf(table reflect.Value) *Decl { return table.Field(0).Addr().Interface().(*Decl) }
+
 func unknownKeyHint(given string, keys []key) string {
-	if slices.ContainsFunc(keysOf(reflect.TypeFor[File]()), func(k key) bool { return k.name == given && !k.named }) {
+	if k := find(keysOf(reflect.TypeFor[File]()), given); k != nil && !k.named && given != "hooks" && given != "start" {
 		return "this is a top-level setting: move it above the first [table]"
 	}
 	names := make([]string, len(keys))
@@ -78,96 +96,93 @@ func unknownKeyHint(given string, keys []key) string {
 	return Suggest(given, names)
 }
 
-func (d *decoder) value(to reflect.Value, k key, value any, at place) {
-	want := d.assign(to, k, value, at)
-	if want != "" {
-		got, _ := toJSON(value)
-		d.problems.Add(at.pos(), fmt.Sprintf("%s cannot be %.60s", k.name, string(got)), "it must be "+want)
+func (d *decoder) value(to reflect.Value, k *key, n *node) {
+	want := d.assign(to, k, n)
+	if want == "" {
+		return
 	}
+	got, err := n.json()
+	if err != nil {
+		got = []byte("inf or nan")
+	}
+	d.mistake(n, fmt.Sprintf("%.80s cannot be %.60s", k.name, string(got)), "it must be "+want)
 }
 
 // assign returns what was wanted if the value is not that.
-func (d *decoder) assign(to reflect.Value, k key, value any, at place) (want string) {
+func (d *decoder) assign(to reflect.Value, k *key, n *node) (want string) {
 	switch target := to.Addr().Interface().(type) {
 	case *json.RawMessage:
 		var err error
-		*target, err = toJSON(value)
+		*target, err = n.json()
 		return unless(err == nil, "a value that JSON can hold")
 	case *time.Duration:
-		*target = toDuration(value)
+		*target = n.duration()
 		return unless(*target > 0, `a time such as "30s" or "5m", or a number of seconds`)
 	case *string:
-		text, ok := value.(string)
-		if *target = text; len(k.enum) > 0 {
-			return unless(slices.Contains(k.enum, text), `one of "`+strings.Join(k.enum, `", "`)+`"`)
+		if n.shape == isString {
+			*target = n.text
 		}
-		return unless(ok, "text in quotes")
+		if k.enum != nil && !slices.Contains(k.enum, *target) {
+			return `one of "` + strings.Join(k.enum, `", "`) + `"`
+		}
+		return unless(n.shape == isString, "text in quotes")
 	case *bool:
-		_, ok := value.(bool)
-		*target = value == true
-		return unless(ok, "true or false, without quotes")
+		*target = n.shape == isBoolean && n.text == "true"
+		return unless(n.shape == isBoolean, "true or false, without quotes")
 	case *int:
-		number, _ := value.(int64)
-		*target = int(number)
-		return unless(number > 0, "a whole number above 0, without quotes")
+		*target, _ = strconv.Atoi(n.text)
+		return unless(n.shape == isInteger && *target > 0, "a whole number above 0, without quotes")
 	case *ExitCode:
-		number, ok := value.(int64)
-		*target = ExitCode(number)
-		return unless(ok && int64(*target) == number, "a whole number from 0 to 255")
+		code, err := strconv.ParseUint(n.text, 10, 8)
+		*target = ExitCode(code)
+		return unless(n.shape == isInteger && err == nil, "a whole number from 0 to 255")
 	case *float64:
 		var ok bool
-		*target, ok = toNumber(value)
+		*target, ok = n.number()
 		return unless(ok, "a number, without quotes")
 	}
-	return d.assignComposite(to, k, value, at)
+	return d.assignComposite(to, k, n)
 }
 
-func (d *decoder) assignComposite(to reflect.Value, k key, value any, at place) (want string) {
-	values, isTable := value.(map[string]any)
+func (d *decoder) assignComposite(to reflect.Value, k *key, n *node) (want string) {
 	switch {
 	case to.Kind() == reflect.Pointer:
 		to.Set(reflect.New(to.Type().Elem()))
-		return d.assign(to.Elem(), k, value, at)
+		return d.assign(to.Elem(), k, n)
+	case to.Kind() == reflect.Struct && n.table():
+		d.table(to, n.key, n)
+	case to.Kind() == reflect.Struct && n.shape == isString && k.short != "":
+		long := &node{line: n.line, shape: isInline}
+		long.add(k.short, n.line, isString).text = n.text
+		d.table(to, n.key, long)
 	case to.Kind() == reflect.Struct:
-		if text, ok := value.(string); ok && k.short != "" {
-			values, isTable = map[string]any{k.short: text}, true
+		*declOf(to) = Decl{Name: n.key, File: d.file, Broken: true, node: n}
+		if k.short != "" {
+			return fmt.Sprintf("its %s in quotes, or a table of keys", k.short)
 		}
-		if isTable {
-			d.table(to, k.name, values, at)
-		} else {
-			*to.FieldByName("Decl").Addr().Interface().(*Decl) = Decl{Name: k.name, File: d.file, Broken: true, place: at}
-		}
-		return unless(isTable, "a table of keys")
-	case to.Kind() == reflect.Map && isTable:
-		to.Set(reflect.MakeMapWithSize(to.Type(), len(values)))
-		for name, item := range values {
+		return "a table of keys"
+	case to.Kind() == reflect.Map && n.table():
+		to.Set(reflect.MakeMapWithSize(to.Type(), len(n.children)))
+		for _, item := range n.children {
 			element := reflect.New(to.Type().Elem()).Elem()
-			d.value(element, key{name: name}, item, at.child(name))
-			to.SetMapIndex(reflect.ValueOf(name), element)
+			d.value(element, &key{name: item.key}, item)
+			to.SetMapIndex(reflect.ValueOf(item.key), element)
 		}
-	case k.named && isTable:
-		names := slices.SortedFunc(maps.Keys(values), func(a, b string) int {
-			return cmp.Compare(at.child(a).index, at.child(b).index)
-		})
-		to.Set(reflect.MakeSlice(to.Type(), len(names), len(names)))
-		for i, name := range names {
-			d.value(to.Index(i), key{name: name, short: k.short}, values[name], at.child(name))
+	case to.Kind() == reflect.Map:
+		return `a table, such as { name = "value" }`
+	case k.named && n.table(), !k.named && n.list():
+		to.Set(reflect.MakeSlice(to.Type(), len(n.children), len(n.children)))
+		each := &key{short: k.short}
+		for i, item := range n.children {
+			each.name = cmp.Or(item.key, k.name)
+			d.value(to.Index(i), each, item)
 		}
 	case k.named:
 		return fmt.Sprintf("a table with a key for each name, in single brackets: [%s.NAME]", k.name)
-	case to.Kind() == reflect.Map:
-		return `a table, such as { name = "value" }`
+	case to.Type().Elem().Kind() == reflect.Struct:
+		return fmt.Sprintf("a list of tables, in double brackets: [[%s]]", k.name)
 	default:
-		items := reflect.ValueOf(value)
-		if items.Kind() != reflect.Slice && to.Type().Elem().Kind() == reflect.Struct {
-			return fmt.Sprintf("a list of tables, in double brackets: [[%s]]", k.name)
-		} else if items.Kind() != reflect.Slice {
-			return `a list in brackets, such as ["a", "b"]`
-		}
-		to.Set(reflect.MakeSlice(to.Type(), items.Len(), items.Len()))
-		for i := range items.Len() {
-			d.value(to.Index(i), k, items.Index(i).Interface(), at.item(i))
-		}
+		return `a list in brackets, such as ["a", "b"]`
 	}
 	return ""
 }

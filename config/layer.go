@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -46,12 +47,16 @@ func read(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, MaxFile+1))
 }
 
+// absent is also true when a folder on the way is a file, as with HOME=/dev/null.
+func absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+
 // add parses a file, and then the files that it includes.
 func (l *layer) add(f *File, content []byte) {
 	name := "starter"
 	if f.Path != "" {
 		name = displayPath(l.workspace, f.Path)
 	}
+	f.Decl = Decl{Name: name, File: f, node: &node{}}
 	fmt.Fprintf(&l.content, "%q %s\n", f.Path, hash(content))
 	script := f.Parent != nil && !strings.EqualFold(filepath.Ext(f.Path), ".toml")
 	switch {
@@ -62,11 +67,11 @@ func (l *layer) add(f *File, content []byte) {
 		l.problems.Add(Pos{File: name}, fmt.Sprintf("the file is over the limit of %d MiB", MaxFile>>20), "split it, and name the parts in include")
 		return
 	case script:
-		f.parseScript(name, Text(content), &l.problems)
+		f.parseScript(Text(content), &l.problems)
 		l.files = append(l.files, f)
 		return
 	}
-	f.parse(name, Text(content), &l.problems)
+	f.parse(Text(content), &l.problems)
 	l.files = append(l.files, f)
 	if f.Path == "" {
 		return

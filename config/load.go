@@ -2,8 +2,6 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,7 +56,7 @@ func Load(options Options) (*Config, error) {
 	named, _ := filepath.Abs(options.File) // fails only with no working folder, and then so does reading
 	if options.File == "" || !sameFile(named, UserFile()) {
 		content, err := read(UserFile())
-		if errors.Is(err, fs.ErrNotExist) {
+		if absent(err) {
 			err = nil // its tools.d may still be there
 		}
 		layers = append(layers, top(UserFile(), "user", content, err))

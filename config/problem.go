@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // A Pos is a place in a file. Line is 0 for the file as a whole.
@@ -59,19 +57,4 @@ func (ps Problems) Error() string {
 		lines[i] = p.Error()
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Suggest is a hint for a name that is not one of the known ones.
-func Suggest(name string, known []string) string {
-	if len(known) == 0 {
-		return "none is declared"
-	}
-	distance := func(candidate string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(name[:min(len(name), 100)]), strings.ToLower(candidate))
-	}
-	nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) <= len(nearest)/3+1 {
-		return fmt.Sprintf("did you mean %q?", nearest)
-	}
-	return fmt.Sprintf("the nearest is %q, of: %s", nearest, strings.Join(known, ", "))
 }

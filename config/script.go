@@ -2,6 +2,7 @@ package config
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -10,11 +11,10 @@ import (
 //	# /// tool
 //	# description = "…"
 //	# ///
-func (f *File) parseScript(name, text string, problems *Problems) {
+func (f *File) parseScript(text string, problems *Problems) {
 	if !strings.Contains(text, "///") {
 		return
 	}
-	f.Name = name
 	lines := strings.Split(text, "\n")
 	for open := 0; open < len(lines); open++ {
 		marker := blockMarker(lines[open])
@@ -23,9 +23,9 @@ func (f *File) parseScript(name, text string, problems *Problems) {
 		}
 		body, closed := blockBody(lines[open+1:], marker)
 		if closed {
-			f.parseBlock(Pos{name, open + 2}, strings.Join(body, "\n"), commentAbove(lines[:open], marker), problems)
+			f.parseBlock(Pos{f.Name, open + 2}, strings.Join(body, "\n"), commentAbove(lines[:open], marker), problems)
 		} else {
-			problems.Add(Pos{name, open + 1}, "this tool block is never closed",
+			problems.Add(Pos{f.Name, open + 1}, "this tool block is never closed",
 				"start each of its lines with "+marker+", and end it with the line: "+marker+" ///")
 		}
 		open += len(body)
@@ -34,6 +34,9 @@ func (f *File) parseScript(name, text string, problems *Problems) {
 
 // blockMarker returns the comment marker of a line that opens a block, or "".
 func blockMarker(line string) string {
+	if !strings.Contains(line, "///") {
+		return ""
+	}
 	for _, marker := range []string{"#", "//", "--"} {
 		if rest, ok := comment(line, marker); ok && strings.Join(strings.Fields(rest), "") == "///tool" {
 			return marker
@@ -64,29 +67,31 @@ func blockBody(lines []string, marker string) (body []string, closed bool) {
 
 // commentAbove joins the comment lines that the given lines end with.
 func commentAbove(lines []string, marker string) string {
-	var words []string
-	for i := len(lines) - 1; i >= 0; i-- {
-		rest, ok := comment(lines[i], marker)
-		if !ok || strings.HasPrefix(lines[i], "#!") || strings.TrimSpace(rest) == "///" || strings.Contains(rest, "-*-") {
+	var above []string
+	for _, line := range slices.Backward(lines) {
+		rest, ok := comment(line, marker)
+		if !ok || strings.HasPrefix(line, "#!") || strings.TrimSpace(rest) == "///" || strings.Contains(rest, "-*-") {
 			break
 		}
-		words = append(strings.Fields(rest), words...)
+		above = append(above, strings.TrimLeft(strings.TrimSpace(line), marker)) // also ## and ///
 	}
-	return strings.Join(words, " ")
+	slices.Reverse(above)
+	return strings.Join(strings.Fields(strings.Join(above, " ")), " ")
 }
 
 func (f *File) parseBlock(start Pos, text, above string, problems *Problems) {
-	values, at, ok := parseTOML(text, start, problems)
-	if !ok {
+	root := parseTOML(text, start, problems)
+	if root == nil {
 		return
 	}
-	d, name := &decoder{f, problems}, f.Module
-	if given, ok := values["name"]; ok {
-		d.value(reflect.ValueOf(&name).Elem(), key{name: "name"}, given, at.child("name"))
-		delete(values, "name")
+	d, name, before := &decoder{f, problems}, f.Module, len(*problems)
+	if given := root.child("name"); given != nil {
+		d.value(reflect.ValueOf(&name).Elem(), &key{name: "name"}, given)
+		root.children, root.byKey = slices.DeleteFunc(root.children, func(n *node) bool { return n == given }), nil
 	}
 	tool := Tool{Script: true, Description: above}
-	d.table(reflect.ValueOf(&tool).Elem(), name, values, at)
+	d.table(reflect.ValueOf(&tool).Elem(), name, root)
+	tool.Broken = len(*problems) > before
 	tool.check(problems)
 	f.Tools = append(f.Tools, tool)
 }

@@ -2,9 +2,7 @@ package config
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -47,7 +45,7 @@ func (p Project) recordPath() string {
 // cannot be understood matches no content, so the user is asked again.
 func (p Project) record() (digest string, found bool) {
 	content, err := os.ReadFile(p.recordPath())
-	if errors.Is(err, fs.ErrNotExist) {
+	if absent(err) {
 		return "", false
 	}
 	var record trustRecord
@@ -74,7 +72,7 @@ func (p Project) Grant() error {
 
 // Revoke forgets that the project was ever trusted.
 func (p Project) Revoke() error {
-	if err := os.Remove(p.recordPath()); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(p.recordPath()); !absent(err) {
 		return err
 	}
 	return nil
