@@ -21,7 +21,7 @@ linters:
         - fmt.Fprintln
     forbidigo:
       forbid:
-        - pattern: ^(fmt\.Print.*|os\.Exit|os\.Stdin|os\.Stdout|os\.Stderr|log\..*)$
+        - pattern: ^(fmt\.Print.*|os\.Exit|os\.Stdin|os\.Stdout|os\.Stderr|log\.(Print|Fatal|Panic).*)$
           msg: only ui/ prints, reads the terminal or exits
     depguard:
       rules:

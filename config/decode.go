@@ -152,9 +152,7 @@ func (d *decoder) assignComposite(to reflect.Value, k *key, n *node) (want strin
 	case to.Kind() == reflect.Struct && n.table():
 		d.table(to, n.key, n)
 	case to.Kind() == reflect.Struct && n.shape == isString && k.short != "":
-		long := &node{line: n.line, shape: isInline}
-		long.add(k.short, n.line, isString).text = n.text
-		d.table(to, n.key, long)
+		d.table(to, n.key, &node{line: n.line, children: []*node{{key: k.short, line: n.line, shape: isString, text: n.text}}})
 	case to.Kind() == reflect.Struct:
 		*declOf(to) = Decl{Name: n.key, File: d.file, Broken: true, node: n}
 		if k.short != "" {

@@ -12,8 +12,7 @@ import (
 // explain words a mistake in TOML's syntax for the line that it is on.
 func explain(message, line string) (cause, hint string) {
 	has := func(part string) bool { return strings.Contains(message, part) }
-	// The library names only the first byte of a character.
-	stray := has("expected") || has("invalid character")
+	stray := has("expected") || has("invalid")
 	switch {
 	case !utf8.ValidString(line) || strings.Contains(line, "\x00"):
 		return "this line is not UTF-8 text", "save the file as UTF-8"
@@ -27,9 +26,9 @@ func explain(message, line string) (cause, hint string) {
 		return "this line has curly quotes", `type straight ones (" or ')`
 	case stray && strings.ContainsAny(line, "\u00a0\u202f\u200b\u3000\ufeff"):
 		return "this line has an invisible or non-breaking space", "type it again"
-	case has("string"):
+	case has("string") && has("newline"), has("EOF"):
 		return message, "close the quote, or put text of several lines in '''…'''"
-	case strings.Count(line, `"`) > 2 && !strings.ContainsAny(line, "[{"), has("expected newline") && strings.Count(line, `"`) > 2:
+	case strings.Count(line, `"`) > 2 && !strings.ContainsAny(line, "[{"), has("to end with a newline") && strings.Count(line, `"`) > 2:
 		return message, `to have " inside a value, put the value in '…' or '''…'''`
 	}
 	return message, `a line is a [table] or key = value, with text in quotes: command = "ls"`

@@ -13,22 +13,22 @@ import (
 type node struct {
 	key      string
 	line     int
-	depth    int
 	shape    shape
 	text     string  // of a scalar: a string's content, a date as written, or a number or boolean as Go writes it
 	children []*node // in the order they were written
 	byKey    map[string]*node
+
+	// For finding lines.
+	order   int // among the file's keys, from 1
+	written bool
+	next    int // a list's first item that may have keys to come
 }
 
 type shape uint8
 
-// Tables differ in how they came to be, since that decides what may add to them.
 const (
-	isImplied shape = iota // a table that only longer [a.b] headers have named
-	isHeaded
-	isDotted
-	isInline
-	isTables // [[a]]
+	isTable  shape = iota
+	isTables       // [[a]]
 	isArray
 	isString
 	isInteger
@@ -36,7 +36,7 @@ const (
 	isBoolean
 )
 
-func (n *node) table() bool { return n.shape <= isInline }
+func (n *node) table() bool { return n.shape == isTable }
 
 func (n *node) list() bool { return n.shape == isTables || n.shape == isArray }
 
@@ -54,15 +54,12 @@ func (n *node) child(key string) *node {
 	return nil
 }
 
-func (n *node) add(key string, line int, s shape) *node {
+func (n *node) add(key string) *node {
 	const searchable = 16 // a longer table gets an index
-	child := &node{key: key, line: line, depth: n.depth + 1, shape: s}
-	if n.children == nil {
-		n.children = make([]*node, 0, 4)
-	}
+	child := &node{key: key}
 	if n.children = append(n.children, child); n.table() && len(n.children) > searchable {
 		if n.byKey == nil {
-			n.byKey = map[string]*node{}
+			n.byKey = make(map[string]*node, cap(n.children))
 		}
 		for _, unindexed := range n.children[len(n.byKey):] {
 			n.byKey[unindexed.key] = unindexed
@@ -119,9 +116,7 @@ func (n *node) generic() any {
 // appendContent appends bytes that no other content gives.
 func (n *node) appendContent(out []byte) []byte {
 	s := n.shape
-	if n.table() {
-		s = isInline
-	} else if n.list() {
+	if n.list() {
 		s = isArray
 	}
 	out = append(binary.AppendUvarint(append(out, byte(s)), uint64(len(n.text))), n.text...)

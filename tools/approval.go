@@ -57,7 +57,8 @@ func level(call *Call, plan Plan) (Ask, string) {
 	switch {
 	case call.Tool.AskIf != nil:
 		ask = AskNever
-		if holds, err := call.Tool.AskIf(call.Args); err != nil {
+		var holds bool
+		if err := safely("it", func() (err error) { holds, err = call.Tool.AskIf(call.Args); return err }); err != nil {
 			ask, reason = AskAlways, "its ask condition failed: "+err.Error()
 		} else if holds {
 			ask, reason = AskAlways, "its ask condition holds"

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -38,6 +39,21 @@ func (a Args) Has(name string) bool { return len(a[name]) > 0 }
 
 // String returns a string argument as it is, any other as JSON, and "" if absent.
 func (a Args) String(name string) string { return Text(a[name]) }
+
+// Int returns a whole number, and 0 for anything else.
+func (a Args) Int(name string) int {
+	number, _ := strconv.Atoi(a.String(name))
+	return number
+}
+
+// Float returns a number, and 0 for anything else.
+func (a Args) Float(name string) float64 {
+	number, _ := strconv.ParseFloat(a.String(name), 64)
+	return number
+}
+
+// Bool reports whether the argument is true.
+func (a Args) Bool(name string) bool { return a.String(name) == "true" }
 
 // Strings returns the items of an array, a lone value as one item, and nil if absent.
 func (a Args) Strings(name string) []string {

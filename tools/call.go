@@ -65,7 +65,11 @@ func (s *Scope) fill() {
 
 type callKey struct{}
 
-// CallFrom returns the call that ctx was made for, or nil outside the gate.
+func withCall(ctx context.Context, call *Call) context.Context {
+	return context.WithValue(ctx, callKey{}, call)
+}
+
+// CallFrom returns the call that ctx was made for, or nil outside a tool.
 // It is how a [Func] reads the conversation or the workspace.
 func CallFrom(ctx context.Context) *Call {
 	call, _ := ctx.Value(callKey{}).(*Call)

@@ -140,7 +140,7 @@ func (g *Gate) validate(ctx context.Context, request Request, tool *Entry) (*Cal
 		return call, Plan{}, fmt.Errorf("invalid arguments: %w", err)
 	}
 	tool.complete(args)
-	plan, err := prepare(context.WithValue(ctx, callKey{}, call), tool.tool, call)
+	plan, err := prepare(withCall(ctx, call), tool.tool, call)
 	if err != nil {
 		return call, Plan{}, err
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Hooks watch and restrict turns and calls. A before hook that errs denies.
+// Hooks watch and restrict turns and calls. A before hook that errs or panics denies.
 type Hooks struct {
 	BeforeTurn []func(ctx context.Context, scope *Scope) (Decision, error)
 	BeforeTool []func(ctx context.Context, call *Call) (Decision, error)
@@ -41,8 +41,8 @@ func (d Decision) String() string {
 // decide asks hooks in order, until one objects.
 func decide[T any](ctx context.Context, hooks []func(context.Context, T) (Decision, error), subject T) Decision {
 	for _, hook := range hooks {
-		decision, err := hook(ctx, subject)
-		if err != nil {
+		var decision Decision
+		if err := safely("the hook", func() (err error) { decision, err = hook(ctx, subject); return err }); err != nil {
 			return Decision{Deny, err.Error()}
 		}
 		switch decision.Action {

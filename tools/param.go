@@ -70,6 +70,8 @@ func (p Param) Check() error {
 		return fmt.Errorf("unknown type %q; use string, integer, number, boolean, array, object or path", kind)
 	case p.Items != nil && p.Type != TypeArray:
 		return errors.New(`items needs type = "array"`)
+	case p.Enum != nil && len(p.Enum) == 0:
+		return errors.New("enum is empty; list the choices, or remove it")
 	case p.Min != nil && p.Max != nil && *p.Min > *p.Max:
 		return errors.New("min is greater than max")
 	case p.Format != "" && formats[p.Format].valid == nil:
@@ -145,7 +147,7 @@ func count(limit *float64) *int {
 
 // SetParams gives the tool these parameters and no others.
 func (s *Spec) SetParams(params []Param) {
-	s.Schema = &Schema{Type: "object", Properties: make(map[string]*Schema, len(params)), AdditionalProperties: nothing()}
+	s.Schema = &Schema{Type: "object", Properties: make(map[string]*Schema, len(params)), AdditionalProperties: closed()}
 	s.Paths = nil
 	for _, p := range params {
 		s.Schema.Properties[p.Name] = p.schema()

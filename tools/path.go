@@ -98,6 +98,26 @@ func LikelySecret(path string) bool {
 		})
 }
 
+// SecretIn is [LikelySecret] for a path relative to root. Root's own name counts,
+// once links are followed, since it may be ~/.ssh; the folders above it do not.
+func SecretIn(root, relative string) bool {
+	if target, err := filepath.EvalSymlinks(root); err == nil {
+		root = target
+	}
+	return LikelySecret(filepath.Join(filepath.Base(root), relative))
+}
+
+// asGiven is name relative to root with no link followed, or else its last part.
+func asGiven(root, name string) string {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(root, name)
+	}
+	if relative, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return filepath.Base(name)
+}
+
 // checkPaths confines the path arguments, and returns those that are likely secrets.
 func checkPaths(call *Call) (secrets []string, err error) {
 	for _, param := range call.Tool.Paths {
@@ -106,7 +126,7 @@ func checkPaths(call *Call) (secrets []string, err error) {
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", param, err)
 			}
-			if LikelySecret(name) || LikelySecret(filepath.Join(call.Root(), target)) {
+			if LikelySecret(asGiven(call.Root(), name)) || SecretIn(call.Root(), target) {
 				secrets = append(secrets, target)
 			}
 		}

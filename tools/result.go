@@ -44,7 +44,7 @@ func (r Result) Text() string {
 		text = "(no output)"
 	}
 	if !r.Success {
-		return "Error: " + text
+		return "Error: " + strings.TrimPrefix(text, "Error: ")
 	}
 	return text
 }

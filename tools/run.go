@@ -17,7 +17,7 @@ func (g *Gate) run(turn context.Context, request Request, call *Call, plan Plan,
 	if turn.Err() != nil { // it may have waited for a free slot
 		return g.refuse(turn, request, nil)
 	}
-	ctx, cancel := context.WithCancelCause(context.WithValue(turn, callKey{}, call))
+	ctx, cancel := context.WithCancelCause(withCall(turn, call))
 	defer cancel(nil)
 	if limit := call.Tool.Timeout; limit > 0 {
 		var stop func() bool
@@ -36,7 +36,7 @@ func (g *Gate) run(turn context.Context, request Request, call *Call, plan Plan,
 
 	for _, hook := range g.Hooks.AfterTool {
 		// An audit must see the calls that were cancelled too.
-		if err := hook(context.WithoutCancel(turn), call, end.Result, end.Took); err != nil {
+		if err := safely("the hook", func() error { return hook(context.WithoutCancel(turn), call, end.Result, end.Took) }); err != nil {
 			g.Watcher.Warn(fmt.Errorf("after %s: %w", call.Tool.Alias, err))
 		}
 	}
@@ -47,12 +47,9 @@ func (g *Gate) run(turn context.Context, request Request, call *Call, plan Plan,
 func await(ctx context.Context, plan Plan) Result {
 	done := make(chan Result, 1)
 	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- Failf("the tool crashed: %v", cause)
-			}
-		}()
-		done <- plan.Run(ctx)
+		if err := safely("the tool", func() error { done <- plan.Run(ctx); return nil }); err != nil {
+			done <- Fail(err)
+		}
 	}()
 	var result Result
 	select {

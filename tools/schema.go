@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -39,6 +40,9 @@ func resolve(schema *Schema) (*jsonschema.Resolved, error) {
 
 // nothing is the schema false.
 func nothing() *Schema { return &Schema{Not: &Schema{}} }
+
+// closed is shared by all tools, since a Schema is large. It is cloned before use.
+var closed = sync.OnceValue(nothing)
 
 // offer returns the schema that the model is sent: without the fixed
 // parameters, and with the parts that strict servers insist on.
@@ -132,7 +136,7 @@ func exact(value any) any {
 		if whole, err := v.Int64(); err == nil {
 			return whole
 		}
-		number, _ := v.Float64() // out of range gives an infinity, which fits no limit
+		number, _ := v.Float64() // out of range gives an infinity
 		return number
 	case []any:
 		for i := range v {

@@ -113,6 +113,12 @@ type Option func(*Spec)
 // ReadOnly is the [Option] for a tool that changes nothing.
 func ReadOnly(s *Spec) { s.Effect = Read }
 
+// Named is the [Option] that gives a tool another name.
+func Named(name string) Option { return func(s *Spec) { s.Name = name } }
+
+// Described is the [Option] that gives a tool another description.
+func Described(text string) Option { return func(s *Spec) { s.Description = text } }
+
 // New makes a tool from a declaration and a function.
 func New(spec Spec, run func(ctx context.Context, call *Call) Result) Tool {
 	return Planned(spec, func(_ context.Context, call *Call) (Plan, error) {
@@ -151,6 +157,7 @@ func (p *planned) Prepare(ctx context.Context, call *Call) (Plan, error) {
 }
 
 func (p *planned) Run(ctx context.Context, call *Call) Result {
+	ctx = withCall(ctx, call)
 	plan, err := p.prepare(ctx, call)
 	if err != nil {
 		return Fail(err)
@@ -160,11 +167,7 @@ func (p *planned) Run(ctx context.Context, call *Call) Result {
 
 // prepare gives every tool a plan, whichever interfaces it implements.
 func prepare(ctx context.Context, tool Tool, call *Call) (plan Plan, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the tool crashed: %v", cause)
-		}
-	}()
+	defer survive("the tool", &err)
 	if validator, ok := tool.(Validator); ok {
 		if err := validator.Validate(call.Args); err != nil {
 			return Plan{}, err
@@ -179,4 +182,16 @@ func prepare(ctx context.Context, tool Tool, call *Call) (plan Plan, err error) 
 		plan.Run = func(ctx context.Context) Result { return tool.Run(ctx, call) }
 	}
 	return plan, nil
+}
+
+// survive, deferred, turns a panic into an error.
+func survive(who string, err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%s crashed: %v", who, cause)
+	}
+}
+
+func safely(who string, do func() error) (err error) {
+	defer survive(who, &err)
+	return do()
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -77,7 +78,8 @@ func (d *diagnosis) walk(path string, s *Schema, value any) {
 		return
 	}
 	s = follow(d.root, s)
-	if text, ok := value.(string); ok && !validFormat(s.Format, text) || d.invalid && !fits(s, value) {
+	number, _ := value.(float64) // the validator lets an infinity pass any limit
+	if text, ok := value.(string); ok && !validFormat(s.Format, text) || math.IsInf(number, 0) || d.invalid && !fits(s, value) {
 		got, err := encode(value)
 		if err != nil {
 			got = []byte("a number out of range")

@@ -11,7 +11,7 @@ import (
 // A phrase calls a tool; the named groups of its pattern are the arguments.
 type phrase struct{ tool, pattern string }
 
-const name = "[\"'`]?(?P<path>[^\\s\"'`]*[^\\s\"'`?.,!]|\\.)[\"'`]?"
+const name = "@?[\"'`]?(?P<path>[^\\s\"'`]*[^\\s\"'`?.,!]|\\.)[\"'`]?"
 
 var phrases = []phrase{
 	{"write_file", `\b(?:write|save|put) (?P<content>.+) (?:to|in|into) ` + name},

@@ -35,11 +35,10 @@ func (h *Host) inUse() tools.Set {
 // flagChoices lays the flags over what a session had chosen.
 func (h *Host) flagChoices(c event.Choices) event.Choices {
 	c.Model, c.TalkTo, c.System = cmp.Or(h.Model, c.Model), cmp.Or(h.Agent, c.TalkTo), cmp.Or(h.System, c.System)
-	if h.NoTools {
-		c.Use = []string{"-*"}
-	} else if len(h.Use) > 0 {
+	switch {
+	case h.NoTools || len(h.Use) > 0:
 		c.Use = changed([]string{"-*"}, '+', h.Use)
-	} else if h.Agent != "" {
+	case h.Agent != "":
 		c.Use = nil
 	}
 	return c

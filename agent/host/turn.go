@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 
 	"toolchat/agent"
 	"toolchat/agent/event"
@@ -108,20 +107,14 @@ func (m lateModel) Generate(ctx context.Context, request *provider.Request, watc
 	return model.Generate(ctx, request, watch)
 }
 
-// Caller returns a function that other programs' calls go through, from any
-// goroutine. Reads run side by side and writes alone. Nobody is asked.
+// Caller returns a function that other programs' calls go through. Reads
+// may be made side by side, but a write must be alone. Nobody is asked.
 func (h *Host) Caller() func(ctx context.Context, alias string, args tools.Args) (text string, ok bool) {
-	var order sync.RWMutex
 	a := h.agent(lateModel{h})
 	return func(ctx context.Context, alias string, args tools.Args) (text string, ok bool) {
 		conversation := h.Conversation // it keeps sub-agents' conversations and budgets
 		if tool := a.Tools.Find(alias); tool != nil && tool.Effect == tools.Read {
 			conversation = h.sideConversation()
-			order.RLock()
-			defer order.RUnlock()
-		} else {
-			order.Lock()
-			defer order.Unlock()
 		}
 		for e := range conversation.Run(ctx, a, alias, args, false) {
 			switch e := e.(type) {

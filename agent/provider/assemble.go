@@ -3,7 +3,6 @@ package provider
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -145,87 +144,4 @@ func (a *assembler) rename(p *part, name string) bool {
 // whole reports whether no call is still waiting for arguments.
 func (a *assembler) whole() bool {
 	return !slices.ContainsFunc(a.parts, func(p *part) bool { return len(p.arguments) > 0 && p.objects(false) == nil })
-}
-
-// finish returns each call once. cut says that the model was stopped midway.
-func (a *assembler) finish(cut bool) []tools.Request {
-	type identity struct{ id, index, name, arguments string }
-	var calls []tools.Request
-	seen := map[identity]int{}
-	for i, p := range a.parts {
-		all := p.objects(cut)
-		switch {
-		case all != nil:
-		case len(bytes.TrimSpace(p.arguments)) > 0:
-			all = []string{string(p.arguments)}
-		case p.name == "":
-		case cut && i == len(a.parts)-1:
-			all = []string{"{"} // they had not begun, which is not the same as having none
-		default:
-			all = []string{"{}"}
-		}
-		state := []byte(p.state)
-		for _, arguments := range all {
-			key := identity{p.id, "", p.name, arguments}
-			if p.id == "" {
-				key.index = p.index
-			}
-			if len(a.parts) > 1 || len(all) > 1 {
-				key.arguments = canonical(arguments)
-			}
-			at, repeated := seen[key]
-			if !repeated {
-				at, seen[key] = len(calls), len(calls)
-				calls = append(calls, tools.Request{ID: p.id, Name: strings.TrimSpace(p.name), Arguments: arguments})
-			}
-			if len(state) > 0 {
-				calls[at].State, state = state, nil
-			}
-		}
-	}
-	return calls
-}
-
-// objects returns the arguments of the one or more calls in p, or nil if they are broken.
-func (p *part) objects(cut bool) []string {
-	all := splitObjects(string(p.arguments))
-	if all == nil && p.restated && !cut {
-		return splitObjects(string(p.arguments[p.latest:]))
-	}
-	return all
-}
-
-// splitObjects reads objects that are run together, or encoded once too often.
-func splitObjects(text string) []string {
-	text = strings.TrimSpace(text)
-	for strings.HasPrefix(text, `"`) && gjson.Valid(text) {
-		text = cmp.Or(strings.TrimSpace(gjson.Parse(text).Str), "{}")
-	}
-	if text == "null" {
-		return []string{"{}"}
-	}
-	var all []string
-	for text != "" && len(all) <= 2*maxCalls {
-		values := json.NewDecoder(strings.NewReader(text))
-		var value json.RawMessage
-		if text[0] != '{' || values.Decode(&value) != nil {
-			return nil
-		}
-		rest := strings.TrimLeft(text[len(value):], ", \t\r\n")
-		// Some servers open or close a call with an empty object.
-		if string(value) != "{}" || rest == "" && all == nil {
-			all = append(all, text[:len(value)])
-		}
-		text = rest
-	}
-	return all
-}
-
-// canonical is the same for arguments that differ only in spacing and the order of keys.
-func canonical(arguments string) string {
-	var fields object
-	if json.Unmarshal([]byte(arguments), &fields) != nil {
-		return arguments
-	}
-	return string(tools.JSON(fields))
 }

@@ -89,7 +89,10 @@ func (r *eventReader) data(value []byte) error {
 	switch {
 	case string(value) == "[DONE]":
 		err := r.endEvent()
-		r.draft.stop()
+		// A gateway may add this to a stream that broke. Only usage shows that the model got to its end.
+		if r.draft.ended = true; r.draft.usage.Output > 0 {
+			r.draft.stop()
+		}
 		return err
 	case len(r.pending) == 0 && gjson.ValidBytes(value):
 		return r.dispatch(string(value))

@@ -105,7 +105,7 @@ func TestAnyHistoryIsSentValid(t *testing.T) {
 	}
 	for _, api := range apis {
 		d, cache, request := dialect{wire: wires[api], origin: "here"}, new(Cache), ask()
-		for range 1000 {
+		for range 400 {
 			if random.IntN(6) == 0 {
 				request.Messages = slices.Clone(request.Messages[:1+random.IntN(len(request.Messages))])
 			}

@@ -141,7 +141,7 @@ func (b *batch) search(ctx context.Context, root *os.Root, s *scanner) {
 			b.unreadable++
 		}
 		// Asked last, since it costs more than searching a small file.
-		if len(found) > 0 && !tools.LikelySecret(filepath.Join(root.Name(), b.dir, name)) {
+		if len(found) > 0 && !tools.SecretIn(root.Name(), filepath.Join(b.dir, name)) {
 			b.found = append(b.found, found...)
 		}
 	}

@@ -66,7 +66,7 @@ func (f *Form) Check() error {
 		switch other, taken := seen[key]; {
 		case strings.TrimSpace(key) == "" || strings.ContainsRune(key, 0):
 			return fmt.Errorf("%q can't name a field", field.Name)
-		case key == "id":
+		case key == "id", key == "rowid", key == "oid", key == "_rowid_": // SQLite's own names for it
 			return fmt.Errorf("field %q clashes with the id that every entry is given; rename it", field.Name)
 		case taken:
 			return fmt.Errorf("fields %q and %q would share a column, as SQLite ignores case; rename one", other, field.Name)

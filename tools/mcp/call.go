@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"sync/atomic"
-	"syscall"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -48,11 +46,11 @@ func (l *link) call(ctx context.Context, name string, call *tools.Call) (*sdk.Ca
 
 // explain says why a call got no result.
 func (l *link) explain(err error) error {
-	if errors.Is(err, sdk.ErrConnectionClosed) || errors.Is(err, syscall.EPIPE) || errors.Is(err, os.ErrClosed) {
+	if severed(err) {
 		l.end(err)
 	}
 	if l.ctx.Err() == nil {
-		return errors.New(l.server.reword(err))
+		return errors.New(reword(err))
 	}
 	if <-l.done; l.server.ctx.Err() != nil {
 		return l.err

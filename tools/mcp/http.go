@@ -65,10 +65,12 @@ func noteForgotten(ctx context.Context, forgotten *atomic.Bool) context.Context 
 }
 
 func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
-	if r.stayedHome(request) {
-		request = request.Clone(request.Context())
-		maps.Copy(request.Header, r.header)
+	// The protocol's own headers could not follow either, so there is no going on.
+	if !web.SameHost(r.home, request.URL) {
+		return nil, &httpError{fmt.Sprintf("%s redirects to another host, %s; if you trust it, put it in url", r.shown, request.URL.Host)}
 	}
+	request = request.Clone(request.Context())
+	maps.Copy(request.Header, r.header)
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
 		return nil, errors.Join(&httpError{fmt.Sprintf("cannot reach %s: %v", r.shown, err)}, err)
@@ -90,11 +92,6 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	defer response.Body.Close()
 	return nil, r.refusal(response)
-}
-
-// stayedHome reports whether no redirect on the way to a request left the declared host.
-func (r *remote) stayedHome(request *http.Request) bool {
-	return web.SameHost(r.home, request.URL) && (request.Response == nil || r.stayedHome(request.Response.Request))
 }
 
 func (r *remote) refusal(response *http.Response) error {

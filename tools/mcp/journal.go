@@ -45,7 +45,7 @@ func (j *journal) line(text string) {
 	if text = strings.ToValidUTF8(tools.Shorten(text, maxLine), "?"); strings.TrimSpace(text) == "" {
 		return
 	}
-	j.tell(text)
+	defer j.tell(text) // once the lock is free
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.lines = append(j.lines[max(0, len(j.lines)+1-keptLines):], tools.Shorten(text, 300))

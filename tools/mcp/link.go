@@ -5,7 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -67,7 +71,10 @@ func (l *link) run() {
 		verb, err = "stopped", l.watch()
 	}
 	l.end(err)
-	cause := cmp.Or(hangUp(), l.server.reword(context.Cause(l.ctx)))
+	cause := reword(context.Cause(l.ctx))
+	if status := hangUp(); status != "" && severed(context.Cause(l.ctx)) {
+		cause = status
+	}
 	l.err = l.errorf("%s: %s", verb, cause)
 	if l.server.ctx.Err() == nil {
 		l.log.tell(verb + ": " + cause)
@@ -77,7 +84,7 @@ func (l *link) run() {
 	}
 }
 
-// connect opens a session. Call hangUp in every case; it tells how a program failed, if it did.
+// connect opens a session. Call hangUp in every case; it tells how a program exited.
 func (l *link) connect(version string) (hangUp func() string, err error) {
 	open := l.dial
 	if l.server.URL == "" {
@@ -117,14 +124,14 @@ func (l *link) connect(version string) (hangUp func() string, err error) {
 
 // watch keeps the list of tools fresh until the link ends.
 func (l *link) watch() error {
-	go func() { l.end(cmp.Or(l.session.Wait(), errors.New("it closed the connection"))) }()
+	go func() { l.end(cmp.Or(l.session.Wait(), sdk.ErrConnectionClosed)) }()
 	for {
 		select {
 		case <-l.ctx.Done():
 			return context.Cause(l.ctx)
 		case <-l.stale:
 			if err := l.list(); err != nil && l.ctx.Err() == nil {
-				l.log.line("its tools have changed, but could not be listed: " + l.server.reword(err))
+				l.log.line("its tools have changed, but could not be listed: " + reword(err))
 			}
 		}
 	}
@@ -152,8 +159,15 @@ func (l *link) errorf(format string, a ...any) error {
 	return fmt.Errorf("the MCP server %q %s%s", l.server.Name, fmt.Sprintf(format, a...), l.log.last())
 }
 
+// severed reports whether an error means that the other end has gone.
+func severed(err error) bool {
+	return slices.ContainsFunc([]error{sdk.ErrConnectionClosed, io.EOF, syscall.EPIPE, os.ErrClosed, errTooLong}, func(sign error) bool {
+		return errors.Is(err, sign)
+	})
+}
+
 // reword takes the layers of the SDK off an error.
-func (s *server) reword(err error) string {
+func reword(err error) string {
 	if remote, ok := errors.AsType[*httpError](err); ok {
 		return remote.text
 	}

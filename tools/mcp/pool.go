@@ -62,7 +62,8 @@ func (p *Pool) Sync(configs []Config) {
 	p.servers = make([]*server, len(configs))
 	for i, config := range configs {
 		if at := slices.IndexFunc(old, func(s *server) bool { return s.is(config) }); at >= 0 {
-			p.servers[i], old = old[at], slices.Delete(old, at, at+1)
+			p.servers[i] = old[at]
+			old = slices.Delete(old, at, at+1)
 		} else {
 			p.servers[i] = newServer(p, config)
 			p.servers[i].start()

@@ -31,7 +31,7 @@ const (
 
 var errTooLong = fmt.Errorf("a message is larger than %d MiB", maxMessage>>20)
 
-// spawn starts the server's program. release ends it, and says how it failed by itself, if it did.
+// spawn starts the server's program. release ends it, and says how it exited, if it did so by itself.
 func (l *link) spawn() (_ sdk.Transport, release func() string, err error) {
 	process, err := l.server.process()
 	if err != nil {
@@ -70,10 +70,7 @@ func (l *link) spawn() (_ sdk.Transport, release func() string, err error) {
 	}()
 	return &sdk.IOTransport{Reader: messages, Writer: child.Stdin, MaxLineLength: -1}, func() string {
 		close(released)
-		if status := <-failure; status != "exit status 0" {
-			return status
-		}
-		return ""
+		return <-failure
 	}, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -74,6 +75,26 @@ func With(ctx context.Context, path string, mode Mode, use func(*sql.Conn) error
 		}
 	}
 	return use(conn)
+}
+
+// interruptWith ends the connection's running query when ctx ends. The driver does
+// that only until the first row has come, and does not export the handle.
+func interruptWith(ctx context.Context, conn *sql.Conn) (stop func()) {
+	var handle uintptr
+	_ = conn.Raw(func(c any) error { // it fails only on a closed connection
+		handle = uintptr(reflect.ValueOf(c).Elem().FieldByName("db").Uint())
+		return nil
+	})
+	done := make(chan struct{})
+	cancel := context.AfterFunc(ctx, func() {
+		lib.Xsqlite3_interrupt(nil, handle)
+		close(done)
+	})
+	return func() {
+		if !cancel() {
+			<-done
+		}
+	}
 }
 
 // Transact runs change as one transaction, which holds the write lock from its

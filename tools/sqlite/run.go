@@ -34,12 +34,12 @@ func (s *script) run(ctx context.Context, database string, mode Mode, values []a
 		}
 		last := &Page{}
 		for _, st := range s.statements {
-			page, err := query(ctx, conn, st, values, limit)
-			if triedToWrite(err) {
+			switch page, err := query(ctx, conn, st, values, limit); {
+			case triedToWrite(err):
 				return errors.New("this tool can only read: it can't change data or settings, or attach a file")
-			} else if err != nil {
+			case err != nil:
 				return err
-			} else if page != nil {
+			case page != nil:
 				last = page
 			}
 		}
@@ -68,12 +68,12 @@ func (s *script) write(ctx context.Context, conn *sql.Conn, values []any, limit 
 			}
 		}
 		// changes() outlives a statement that changed nothing, and total_changes() counts triggers.
-		var total, changed int64
-		if err := conn.QueryRowContext(ctx, "SELECT total_changes(), changes(), last_insert_rowid()").Scan(&total, &changed, &outcome.LastID); err != nil {
+		var total, changed, id int64
+		if err := conn.QueryRowContext(ctx, "SELECT total_changes(), changes(), last_insert_rowid()").Scan(&total, &changed, &id); err != nil {
 			return nil, err
 		}
 		if total > before {
-			outcome.Changed, before = outcome.Changed+changed, total
+			outcome.Changed, outcome.LastID, before = outcome.Changed+changed, id, total
 		}
 	}
 	return tools.JSON(outcome), nil
@@ -82,6 +82,7 @@ func (s *script) write(ctx context.Context, conn *sql.Conn, values []any, limit 
 // query runs one statement. The page is nil if the statement has no columns.
 func query(ctx context.Context, conn *sql.Conn, st statement, values []any, limit int) (*Page, error) {
 	text, names := keepDates(conn, st)
+	defer interruptWith(ctx, conn)()
 	rows, err := conn.QueryContext(ctx, text, values...)
 	if err != nil {
 		return nil, err

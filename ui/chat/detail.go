@@ -26,7 +26,7 @@ type detail struct {
 func newDetail(c *call) *detail { return &detail{page: *newPage("", nil), call: c, changes: -1} }
 
 func (d *detail) key(m *model, key tea.KeyPressMsg) tea.Cmd {
-	if name := key.String(); !d.searching && strings.Contains("x r e c C o", name) && len(name) == 1 {
+	if name := key.String(); !d.searching && len(name) == 1 && strings.ContainsAny(name, "xrecCo") {
 		return m.act(d.call, name)
 	}
 	return d.page.key(m, key)

@@ -27,7 +27,7 @@ func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
 		return m.top().key(m, key)
 	}
 	// In the trace, letters that do nothing else may answer as well.
-	if q := m.question; q != nil && (m.focus == onInput || q.reason != nil || key.Text != "" && strings.Contains("yan", key.Text)) {
+	if q := m.question; q != nil && (m.focus == onInput || q.reason != nil || strings.ContainsAny(key.Text, "yan")) {
 		if cmd, taken := q.key(m, key); taken {
 			return cmd
 		}

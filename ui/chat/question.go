@@ -86,7 +86,7 @@ func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) 
 		m.input.key(*held)
 		return nil, false
 	}
-	if !(q.atEnd && q.top == spot{}) && q.move(name) {
+	if (!q.atEnd || q.top != spot{}) && q.move(name) {
 		return nil, true
 	}
 	letter := strings.ToLower(key.Text)

@@ -101,13 +101,14 @@ func (s *scroller) scroll(lines int) {
 // move acts on a scrolling key, and reports whether it was one.
 func (s *scroller) move(key string) bool {
 	page := max(s.height-1, 1)
-	if lines, ok := map[string]int{"up": -1, "down": 1, "pgup": -page, "pgdown": page}[key]; ok {
-		s.scroll(lines)
-	} else if key == "home" {
+	switch key {
+	case "up", "down", "pgup", "pgdown":
+		s.scroll(map[string]int{"up": -1, "down": 1, "pgup": -page, "pgdown": page}[key])
+	case "home":
 		s.top, s.pinned = spot{}, true
-	} else if key == "end" {
+	case "end":
 		s.top, s.pinned = spot{item: len(s.items)}, s.stays
-	} else {
+	default:
 		return false
 	}
 	return true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"math"
@@ -46,7 +47,7 @@ func (a *app) call(ctx context.Context, name string, words []string, object stri
 		view := h.View()
 		tool, err := view.Find(name)
 		if _, unknown := errors.AsType[*tools.UnknownError](err); unknown {
-			return errors.Join(err, errors.New("To see the tools in use: toolchat list"))
+			return fmt.Errorf("%w\nTo see the tools in use: toolchat list", err)
 		} else if err != nil {
 			return err
 		}
