@@ -42,7 +42,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: (^main\.go|^ui/|^examples/|^internal/|_test\.go$)
+      - path: (^main\.go|^ui/|^examples/|^internal/|^scripts/|_test\.go$)
         linters: [forbidigo]
 formatters:
   enable: [gofmt]

@@ -17,12 +17,17 @@ func (t *turn) emit(e event.Event) {
 	kept := event.Stamp(e)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if worked := t.logErr == nil; kept && t.keep(e) != nil && worked {
-		notice := &event.Notice{Text: "the session is not being saved: " + t.logErr.Error()}
-		event.Stamp(notice)
-		t.outbox.send(notice)
+	if worked := t.logErr == nil; !kept || t.keep(e) == nil || !worked {
+		t.outbox.send(e)
+		return
 	}
-	t.outbox.send(e)
+	first, second := e, event.Event(&event.Notice{Text: "the session is not being saved: " + t.logErr.Error()})
+	event.Stamp(second)
+	if _, last := e.(*event.Done); last {
+		first, second = second, first
+	}
+	t.outbox.send(first)
+	t.outbox.send(second)
 }
 
 func (t *turn) stream(lossy bool, wrap func(string) event.Event) *stream {

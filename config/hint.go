@@ -26,7 +26,7 @@ func explain(message, line string) (cause, hint string) {
 		return "this line has curly quotes", `type straight ones (" or ')`
 	case stray && strings.ContainsAny(line, "\u00a0\u202f\u200b\u3000\ufeff"):
 		return "this line has an invisible or non-breaking space", "type it again"
-	case has("string") && has("newline"), has("EOF"):
+	case has("string") && has("newline"), has("unexpected EOF"):
 		return message, "close the quote, or put text of several lines in '''…'''"
 	case strings.Count(line, `"`) > 2 && !strings.ContainsAny(line, "[{"), has("to end with a newline") && strings.Count(line, `"`) > 2:
 		return message, `to have " inside a value, put the value in '…' or '''…'''`
@@ -40,7 +40,12 @@ func Suggest(name string, known []string) string {
 		return "none is declared"
 	}
 	distance := func(candidate string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(name[:min(len(name), 100)]), strings.ToLower(candidate))
+		typed, meant := strings.ToLower(name[:min(len(name), 100)]), strings.ToLower(candidate)
+		edits := levenshtein.ComputeDistance(typed, meant)
+		if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(meant)))) {
+			return 1 // two letters were swapped
+		}
+		return edits
 	}
 	nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
 	if distance(nearest) <= len(nearest)/3+1 {

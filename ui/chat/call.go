@@ -111,7 +111,7 @@ func (c *call) lines(_ int, t *theme, width int) []string {
 	if c.tokens > 0 && c.end != nil && width >= ansi.StringWidth(branch+name+state)+16 {
 		state = show.Short(c.tokens) + " tok · " + state
 	}
-	if ansi.StringWidth(branch+name+state)+8 > width {
+	if ansi.StringWidth(branch+name+state)+11 > width {
 		args = ""
 	}
 	row := t.paint(chosen, spread(branch+mark+" "+name+"  "+args, state, width))

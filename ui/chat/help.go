@@ -13,10 +13,7 @@ import (
 func (m *model) welcome(width int) (lines []string) {
 	inUse := "None. /tools switches some on."
 	if len(m.view.InUse) > 0 {
-		// The user's own come last in the list, and matter most here.
-		own := m.view.InUse.Filter(func(e *tools.Entry) bool { return e.Module != "starter" })
-		rest := m.view.InUse.Filter(func(e *tools.Entry) bool { return e.Module == "starter" })
-		inUse = tools.Shorten(strings.Join(append(own.Aliases(), rest.Aliases()...), ", "), 300)
+		inUse = tools.Shorten(strings.Join(ownFirst(m.view.InUse).Aliases(), ", "), 300)
 	}
 	texts := []*text{
 		{label: "toolchat  ", marker: accent, words: show.Path(m.host.Workspace), ink: muted, gap: true},

@@ -157,9 +157,15 @@ func (q *question) view(t *theme, width, height int) pane {
 	case q.reason != nil:
 		const label = " Why not? (optional; Enter refuses) "
 		line, x := q.reason.view(t, max(width-len(label), 1))
-		last, view.cursor = t.paint(warn, label)+line, tea.NewCursor(len(label)+x, len(view.lines))
+		last, view.cursor = t.paint(warn, label)+line, tea.NewCursor(len(label)+x, 0)
 	case !q.seenEnd:
 		last = t.paint(warn, " ↓ more below: read to the end first. ") + t.keys(width-38, "PgDn", "on", "End", "skip", "n", "no")
+	}
+	if len(view.lines)+2 < height { // room to breathe
+		view.lines = append(view.lines, "")
+	}
+	if view.cursor != nil {
+		view.cursor.Y = len(view.lines)
 	}
 	view.lines = append(view.lines, last)
 	return view

@@ -36,10 +36,11 @@ func (m *model) listTools(string) tea.Cmd {
 	}
 	p := &picker{title: "Tools", toggles: true, hints: []string{"Enter", "on/off", "Ctrl+R", "run", "↑↓", "move", "Esc", "close"}}
 	mark := func(tool *tools.Entry) string {
+		effect := m.theme.paint(muted, fmt.Sprintf("%-6s", tool.Effect))
 		if m.view.InUse.Find(tool.Alias) != nil {
-			return m.theme.paint(good, "● ")
+			return effect + m.theme.paint(good, "● ")
 		}
-		return m.theme.paint(muted, "○ ")
+		return effect + m.theme.paint(muted, "○ ")
 	}
 	idle := func(do then) then {
 		return func(m *model) tea.Cmd {
@@ -49,9 +50,9 @@ func (m *model) listTools(string) tea.Cmd {
 			return do(m)
 		}
 	}
-	for i, tool := range m.view.Box.Granted {
+	for i, tool := range ownFirst(m.view.Box.Granted) {
 		p.choices = append(p.choices, choice{
-			label: tool.Alias, mark: mark(tool), note: fmt.Sprintf("%s · %s", tool.Effect, tool.Description),
+			label: tool.Alias, mark: mark(tool), note: tool.Description,
 			about: fmt.Sprintf("%s\n%s\n%s, module %s, at %s", show.Line(tool.Description, 200), host.Usage(tool), tool.Kind, tool.Module, show.Path(tool.Source.String())),
 			pick: idle(func(m *model) tea.Cmd {
 				if err := m.host.Switch(m.view.InUse.Find(tool.Alias) == nil, tool.ID()); err != nil {
@@ -68,6 +69,12 @@ func (m *model) listTools(string) tea.Cmd {
 		})
 	}
 	return m.open(p)
+}
+
+// ownFirst puts the starter's tools last, since the user's own matter most.
+func ownFirst(set tools.Set) tools.Set {
+	return append(set.Filter(func(e *tools.Entry) bool { return e.Module != "starter" }),
+		set.Filter(func(e *tools.Entry) bool { return e.Module == "starter" })...)
 }
 
 // runTool is /run. With no arguments given, or some missing, it asks for them.
@@ -121,6 +128,9 @@ func words(line string) (list []string) {
 func (m *model) argumentForm(tool *tools.Entry, given tools.Args, run runner) *form {
 	f, params := &form{title: "Run " + tool.Alias, intro: tool.Description, verb: "run"}, tool.Params()
 	for _, p := range params {
+		if p.Type == tools.TypeString && slices.Contains(tool.Paths, p.Name) {
+			p.Type = tools.TypePath
+		}
 		field := newField(p.Name, about(p), given.String(p.Name))
 		for _, value := range p.Enum {
 			field.options = append(field.options, tools.Text(value))

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -168,8 +169,9 @@ func (m *model) finish(outcome event.Outcome) tea.Cmd {
 
 // takeStock notes what the status line shows.
 func (m *model) takeStock() {
-	state := m.host.Conversation.State()
+	state, last := m.host.Conversation.State(), m.view.Model
 	m.view, m.tokens, m.context = m.host.View(), state.Usage.Total, state.Context
+	m.view.Model = cmp.Or(m.view.Model, last) // after a reload, the next request opens it again
 }
 
 // A runner is [host.Host.Run] or [host.Host.RunGranted].

@@ -35,7 +35,7 @@ func (s *splitter) finish(rest string) {
 
 // line takes a raw line or, if partial, the next part of an overlong one.
 func (s *splitter) line(raw string, partial bool) {
-	text := expandTabs(Sanitize(raw))
+	text := expandTabs(Sanitize(raw), codeTab)
 	if s.midLine {
 		s.add(text)
 	} else {

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	tabStop = 4
+	// Code is indented by the first, and programs line up their columns for the second.
+	codeTab, outputTab = 4, 8
 	reset   = "\x1b[m"
 	maxPen  = 256 // bytes of style carried to the next line
 )
@@ -25,7 +26,7 @@ func wrap(s string, width int, prose bool) []string {
 	var lines []string
 	pen := "" // the SGR sequences in force
 	for line := range strings.SplitSeq(s, "\n") {
-		line = expandTabs(line)
+		line = expandTabs(line, outputTab)
 		for more := true; more; more = line != "" {
 			var row string
 			if row, line = fit(line, width, prose); prose {
@@ -108,7 +109,7 @@ func penAfter(row string) (pen string) {
 	return pen
 }
 
-func expandTabs(line string) string {
+func expandTabs(line string, tabStop int) string {
 	if !strings.Contains(line, "\t") {
 		return line
 	}

@@ -17,7 +17,7 @@ func TestWrap(t *testing.T) {
 		{"", 5, []string{""}},
 		{"one two three", 8, []string{"one two ", "three"}},
 		{"a\n\n  abcdefg", 5, []string{"a", "", "  abc", "defg"}},
-		{"a\tb\t日\tc", 20, []string{"a   b   日  c"}},
+		{"a\tb\t日\tc", 20, []string{"a       b       日  ", "    c"}},
 		{"a 日本語👩‍💻!", 5, []string{"a 日", "本語", "👩‍💻!"}},
 		{"a日", 0, []string{"a", "…"}},
 		{"\x1b[1mabc\nd\x1b[0me", 2, []string{"\x1b[1mab\x1b[m", "\x1b[1mc\x1b[m", "\x1b[1md\x1b[0me"}},

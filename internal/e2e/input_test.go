@@ -1,0 +1,109 @@
+//go:build unix
+
+package e2e
+
+import (
+	"encoding/base64"
+	"strings"
+	"testing"
+
+	"toolchat/internal/mock"
+)
+
+func TestNewLinesPastesAndHistory(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	w := d.chat()
+	w.say("one\ntwo\x1b\rthree\x1b[13;2ufour", "heard: one")
+	equal(t, d.lastRequest().Prompt(), "one\ntwo\nthree\nfour")
+
+	pasted := "say fine\n" + strings.Repeat("\tindented é\n", 20_000)
+	w.paste(strings.ReplaceAll(pasted, "\n", "\r"))
+	w.see(`\[paste 1: \d+ lines\]`)
+	w.say("and this", "^ fine")
+	equal(t, d.lastRequest().Prompt() == pasted+"and this", true)
+
+	w.say("say the last", "^ the last")
+	w.press("\x04")
+	w.exits(0)
+	w.see("toolchat -c")
+
+	w = d.chat()
+	w.press(up)
+	w.see("> say the last")
+}
+
+func TestWhatIsTypedDuringATurnIsQueued(t *testing.T) {
+	t.Parallel()
+	d, pause := newDesk(t, ""), make(chan struct{})
+	d.serve(mock.Script(mock.Reply{Reasoning: "pondering", Text: "first ", Pause: pause}, mock.Text("second")))
+	w := d.chat("-i", "one")
+	w.see("┊ pondering", "first")
+	w.press("two", enter)
+	w.see("queued: two")
+	close(pause)
+	w.see("second")
+	equal(t, d.lastRequest().History(), "user: one\nassistant: first\nuser: two")
+}
+
+func TestAFailedPromptIsNotLost(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	busy := mock.Error(429, "slow down")
+	busy.Header = map[string][]string{"Retry-After": {"1"}}
+	d.serve(mock.Script(mock.Error(401, "bad key"), busy, mock.Text("better")))
+	w := d.chat()
+	w.say("my long question", "bad key", "> my long question")
+	w.press(enter)
+	w.see("retrying in .*slow down", "better")
+	equal(t, d.lastRequest().History(), "user: my long question")
+}
+
+func TestCompletionAndEditor(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	d.write("docs/my plan.md", "the plan")
+	d.write("editor", "#!/bin/sh\necho ' and more' >> \"$1\"")
+	d.env = append(d.env, "EDITOR=./editor")
+	w := d.chat()
+	w.press("say ok @plan")
+	w.see(`› @"docs/my plan.md"`)
+	w.press(tab, "\x07")
+	w.see("and more")
+	w.say("", `\+ docs/my plan.md`, "^ ok")
+	holds(t, d.lastRequest().Prompt(), "and more\n\n<file name=\"docs/my plan.md\">\nthe plan")
+
+	w.press("/hel")
+	w.see("› /help")
+	w.press(enter)
+	w.see("Ctrl\\+G")
+	w.press(escape, "/nwe", enter)
+	w.see(`did you mean "/new"`)
+}
+
+func (w window) copied(text string) {
+	w.Helper()
+	w.eventually("a copy of "+text, func() bool {
+		return strings.Contains(w.Raw(), "\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(text))+"\a")
+	})
+}
+
+func TestCopying(t *testing.T) {
+	t.Parallel()
+	w := newDesk(t, "").chat()
+	w.say(`say first\n\nsecond`, "^ second")
+	w.say("/copy")
+	w.copied("first\n\nsecond")
+
+	// A drag keeps to its pane.
+	w.press("\x1b[<0;4;4M", "\x1b[<32;99;6M", "\x1b[<0;99;6m")
+	w.copied("rst\n\nsecond")
+}
+
+func TestInteractiveTakesPipedInput(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	w := d.open(100, 30, d.shell(`echo piped | "$0" -i first`))
+	w.see("heard: first", "piped")
+	w.say("second", "heard: second")
+}
