@@ -28,7 +28,8 @@ linters:
         config-is-a-leaf:
           files: ["**/config/*.go", "!$test"]
           deny:
-            - pkg: toolchat/
+            - pkg: toolchat/tools
+            - pkg: toolchat/agent
         tools-knows-no-agent:
           files: ["**/tools/**", "!$test"]
           deny:

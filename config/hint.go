@@ -2,11 +2,10 @@ package config
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
+	"toolchat/internal/spell"
 )
 
 // explain words a mistake in TOML's syntax for the line that it is on.
@@ -39,16 +38,8 @@ func Suggest(name string, known []string) string {
 	if len(known) == 0 {
 		return "none is declared"
 	}
-	distance := func(candidate string) int {
-		typed, meant := strings.ToLower(name[:min(len(name), 100)]), strings.ToLower(candidate)
-		edits := levenshtein.ComputeDistance(typed, meant)
-		if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(typed))), slices.Sorted(slices.Values([]byte(meant)))) {
-			return 1 // two letters were swapped
-		}
-		return edits
-	}
-	nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) <= len(nearest)/3+1 {
+	nearest, slip := spell.Nearest(name, known)
+	if slip {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
 	if len(known) > 50 {

@@ -188,3 +188,12 @@ func paramOf(root, s *Schema) Param {
 	}
 	return p
 }
+
+// Names lists the names of parameters.
+func Names(params []Param) []string {
+	names := make([]string, len(params))
+	for i, p := range params {
+		names[i] = p.Name
+	}
+	return names
+}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"toolchat/internal/spell"
 )
 
 // Matches reports whether the tool is named by one of the patterns: name,
@@ -76,11 +76,8 @@ func (e *UnknownError) Error() string {
 
 func (s Set) unknown(name string) error {
 	err := &UnknownError{Name: Shorten(name, 2*maxAlias)}
-	best := len(err.Name)/3 + 2
-	for _, e := range s {
-		if distance := levenshtein.ComputeDistance(err.Name, e.Alias); distance < best {
-			best, err.Nearest = distance, e.Alias
-		}
+	if nearest, slip := spell.Nearest(name, s.Aliases()); slip {
+		err.Nearest = nearest
 	}
 	return err
 }

@@ -119,7 +119,7 @@ func (s *Snapshot) askIf(source string, params []string) (func(tools.Args) (bool
 
 // afterApply makes the function that sets fields from expressions, which all see the same entry.
 func (s *Snapshot) afterApply(sources map[string]string, fields []tools.Param) (func(context.Context, tools.Args) error, error) {
-	names, programs := paramNames(fields), map[string]*vm.Program{}
+	names, programs := tools.Names(fields), map[string]*vm.Program{}
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		if !slices.Contains(names, name) {
 			return nil, fmt.Errorf("the form has no field %q; %s", name, config.Suggest(name, names))

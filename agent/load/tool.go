@@ -125,17 +125,9 @@ func param(decl config.Param) tools.Param {
 	return p
 }
 
-func paramNames(params []tools.Param) []string {
-	names := make([]string, len(params))
-	for i, p := range params {
-		names[i] = p.Name
-	}
-	return names
-}
-
 func schemaParams(schema *tools.Schema) []string {
 	if schema == nil {
 		return nil
 	}
-	return paramNames(tools.ParamsOf(schema))
+	return tools.Names(tools.ParamsOf(schema))
 }

@@ -86,14 +86,6 @@ func (f *Form) field(name string) (tools.Param, bool) {
 	return tools.Param{}, false
 }
 
-func namesOf(fields []tools.Param) []string {
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = field.Name
-	}
-	return names
-}
-
 // optional is a field that may be left out, and then gets no default. If the
 // form requires it, it still may not be empty.
 func optional(field tools.Param) tools.Param {

@@ -21,7 +21,7 @@ func listControls() []tools.Param {
 
 // filters are the parameters that an entry's field must equal.
 func (t *tool) filters() []tools.Param {
-	controls := namesOf(listControls())
+	controls := tools.Names(listControls())
 	return slices.DeleteFunc(
 		append([]tools.Param{{Name: "id", Type: tools.TypeInteger, Description: "Only this entry", Optional: true}}, t.fields()...),
 		func(p tools.Param) bool { return kindOf(p) == nested || slices.Contains(controls, p.Name) })
@@ -66,7 +66,7 @@ func (t *tool) prepareList(_ context.Context, call *tools.Call) (tools.Plan, err
 // where picks the entries that a call asks for. It searches only fields that the list shows.
 func (t *tool) where(stored *table, args tools.Args, shown []string) (clause string, values []any) {
 	var conditions []string
-	for _, name := range namesOf(t.filters()) {
+	for _, name := range tools.Names(t.filters()) {
 		at := slices.IndexFunc(stored.columns, func(c column) bool { return c.name == name })
 		switch {
 		case !args.Has(name):

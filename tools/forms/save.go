@@ -91,7 +91,7 @@ func (t *tool) save(ctx context.Context, call *tools.Call, given tools.Args) (sa
 }
 
 // shown is what a result holds: the id, and the fields that the form has today.
-func (f *Form) shown() []string { return append([]string{"id"}, namesOf(f.Fields)...) }
+func (f *Form) shown() []string { return append([]string{"id"}, tools.Names(f.Fields)...) }
 
 // afterApply runs the author's function and checks what it changed. Other values
 // may have been stored under an earlier form, and stay as they are.
@@ -144,7 +144,7 @@ func (t *tool) preview(old, given tools.Args) string {
 	if t.Action == Update {
 		lines[0] = fmt.Sprintf("Update %s %s", t.form.Name, old.String("id"))
 	}
-	for _, name := range namesOf(t.form.Fields) {
+	for _, name := range tools.Names(t.form.Fields) {
 		was, now := string(old[name]), string(given[name])
 		switch {
 		case now == "" && was == "":

@@ -98,7 +98,7 @@ func (t *tool) offer(fixed tools.Args) error {
 	}{{"include", t.Include}, {"exclude", t.Exclude}, {"required", t.Required}} {
 		for _, name := range list.names {
 			if _, ok := t.form.field(name); !ok {
-				return fmt.Errorf("%s: the form %s has no field %q; it has %s", list.key, t.form.Name, name, strings.Join(namesOf(t.form.Fields), ", "))
+				return fmt.Errorf("%s: the form %s has no field %q; it has %s", list.key, t.form.Name, name, strings.Join(tools.Names(t.form.Fields), ", "))
 			}
 		}
 	}

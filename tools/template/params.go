@@ -3,10 +3,8 @@ package template
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/agnivade/levenshtein"
-
+	"toolchat/internal/spell"
 	"toolchat/tools"
 )
 
@@ -67,12 +65,8 @@ func Params(declared []tools.Param, hasTable bool, texts ...string) ([]tools.Par
 }
 
 func undeclared(name string, params []tools.Param) error {
-	if len(params) == 0 {
-		return fmt.Errorf(`{{%s}} is not in params; declare it, or write \{{ for literal braces`, name)
+	if nearest, slip := spell.Nearest(name, tools.Names(params)); slip {
+		return fmt.Errorf("{{%s}} is not in params; did you mean {{%s}}? If not, declare it", name, nearest)
 	}
-	distance := func(p tools.Param) int {
-		return levenshtein.ComputeDistance(strings.ToLower(tools.Shorten(name, 100)), strings.ToLower(p.Name))
-	}
-	nearest := slices.MinFunc(params, func(a, b tools.Param) int { return distance(a) - distance(b) })
-	return fmt.Errorf("{{%s}} is not in params; did you mean {{%s}}? If not, declare it", name, nearest.Name)
+	return fmt.Errorf(`{{%s}} is not in params; declare it, or write \{{ for literal braces`, name)
 }
