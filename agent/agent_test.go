@@ -40,7 +40,9 @@ func TestWhatAskRunsUnasked(t *testing.T) {
 	model, _ := serve(t, 0, mock.Follow)
 	a := agent.New(model, giving("own", "ran"), giving("careful", "ran", func(s *tools.Spec) { s.Ask = tools.AskAlways }))
 	answers(t, a, "call own && careful", "got: ran | Error: careful was not run")
-	a.Approve = func(q tools.Question) tools.Answer { return tools.Answer{Allow: q.Tool == "careful", Reason: "no need"} }
+	a.Approve = func(q tools.Question) tools.Answer {
+		return tools.Answer{Allow: q.Tool == "careful", Reason: "no need"}
+	}
 	answers(t, a, "call own && careful", "no need | ran")
 
 	_, err := a.Ask(t.Context(), "cut short")

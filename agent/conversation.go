@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"toolchat/agent/event"
 	"toolchat/tools"
@@ -26,6 +27,8 @@ type Conversation struct {
 	Attended bool
 	// Live asks for ToolOutput events.
 	Live bool
+	// Pace is the least time between the pieces of a stream. No other event waits.
+	Pace time.Duration
 	// Secrets are masked in every event, and so from the model.
 	Secrets Secrets
 
@@ -76,7 +79,7 @@ func (c *Conversation) start(ctx context.Context, a *Agent, run func(*turn) even
 	if c.approver == nil {
 		c.approver = &tools.Approver{}
 	}
-	t := &turn{Conversation: c, agent: a, model: a.Model, hooks: a.Hooks, outbox: newOutbox()}
+	t := &turn{Conversation: c, agent: a, model: a.Model, hooks: a.Hooks, outbox: newOutbox(c.Pace)}
 	c.approver.Yes, c.approver.Allow, c.approver.Ask = c.Yes, c.Allow, nil
 	if c.Attended {
 		c.approver.Ask = t.ask

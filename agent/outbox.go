@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"sync"
+	"time"
 
 	"toolchat/agent/event"
 )
@@ -12,14 +13,16 @@ import (
 const maxLag = 256 << 10
 
 // An outbox passes events to a channel without ever making the sender wait.
-// While the reader lags, the pieces of each stream are merged.
+// The pieces of each stream are merged while the reader lags, or until their time has come.
 type outbox struct {
-	events chan event.Event
+	events  chan event.Event
+	pace    time.Duration
+	changed chan struct{}
 
-	mu      sync.Mutex
-	changed sync.Cond
-	queue   []*parcel
-	closed  bool
+	mu     sync.Mutex
+	queue  []*parcel
+	urgent bool // it holds an event that is no piece
+	closed bool
 }
 
 // A parcel is one event, or the merged pieces of a stream.
@@ -30,18 +33,24 @@ type parcel struct {
 	skipped int
 }
 
-func newOutbox() *outbox {
-	o := &outbox{events: make(chan event.Event)}
-	o.changed.L = &o.mu
+func newOutbox(pace time.Duration) *outbox {
+	o := &outbox{events: make(chan event.Event), pace: pace, changed: make(chan struct{}, 1)}
 	go o.deliver()
 	return o
+}
+
+func (o *outbox) wake() {
+	select {
+	case o.changed <- struct{}{}:
+	default:
+	}
 }
 
 func (o *outbox) send(e event.Event) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.queue = append(o.queue, &parcel{event: e})
-	o.changed.Signal()
+	o.queue, o.urgent = append(o.queue, &parcel{event: e}), true
+	o.wake()
 }
 
 func (o *outbox) merge(s *stream, text string) {
@@ -53,7 +62,7 @@ func (o *outbox) merge(s *stream, text string) {
 	if s.waiting == nil {
 		s.waiting = &parcel{stream: s}
 		o.queue = append(o.queue, s.waiting)
-		o.changed.Signal()
+		o.wake()
 	}
 	p := s.waiting
 	if p.text = append(p.text, text...); s.lossy && len(p.text) > maxLag {
@@ -68,40 +77,61 @@ func (o *outbox) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.closed = true
-	o.changed.Signal()
+	o.wake()
 }
 
 func (o *outbox) deliver() {
 	defer close(o.events)
-	for p := o.next(); p != nil; p = o.next() {
-		if p.stream != nil {
-			text := string(p.text)
-			if p.skipped > 0 {
-				text = fmt.Sprintf("\n[… %d bytes not shown …]\n%s", p.skipped, text)
+	var due time.Time // of the next pieces
+	timer := time.NewTimer(0)
+	for {
+		parcels, held, closed := o.take(due)
+		for _, p := range parcels {
+			if p.stream != nil {
+				due = time.Now().Add(o.pace)
 			}
-			p.event = p.stream.wrap(text)
-			event.Stamp(p.event)
+			o.events <- p.whole()
 		}
-		o.events <- p.event
+		if closed {
+			return
+		}
+		if timer.Stop(); held {
+			timer.Reset(time.Until(due))
+		}
+		select {
+		case <-o.changed:
+		case <-timer.C:
+		}
 	}
 }
 
-// next waits for a parcel, and returns nil after the last.
-func (o *outbox) next() *parcel {
+// take empties the queue, unless it holds only pieces that are not yet due.
+func (o *outbox) take(due time.Time) (parcels []*parcel, held, closed bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for len(o.queue) == 0 {
-		if o.closed {
-			return nil
+	if !o.urgent && !o.closed && time.Now().Before(due) {
+		return nil, len(o.queue) > 0, false
+	}
+	for _, p := range o.queue {
+		if p.stream != nil {
+			p.stream.waiting = nil
 		}
-		o.changed.Wait()
 	}
-	p := o.queue[0]
-	o.queue[0], o.queue = nil, o.queue[1:]
-	if p.stream != nil {
-		p.stream.waiting = nil
+	parcels, o.queue, o.urgent = o.queue, nil, false
+	return parcels, false, o.closed
+}
+
+func (p *parcel) whole() event.Event {
+	if p.stream == nil {
+		return p.event
 	}
-	return p
+	text := string(p.text)
+	if p.skipped > 0 {
+		text = fmt.Sprintf("\n[… %d bytes not shown …]\n%s", p.skipped, text)
+	}
+	e := p.stream.wrap(text)
+	event.Stamp(e)
+	return e
 }
 
 // A stream is text that arrives in pieces: a reply, or a call's live output.

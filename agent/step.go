@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"toolchat/agent/event"
 	"toolchat/agent/provider"
 	"toolchat/tools"
 )
+
+// trickle is the size in bytes below which a piece of text shows that the server is the slower side.
+const trickle = 200
 
 // step gets the model's next message, making room for it if need be.
 func (t *turn) step(ctx context.Context) (*provider.Reply, error) {
@@ -64,6 +68,9 @@ func (t *turn) generate(ctx context.Context) (*provider.Reply, error) {
 			reasoning.add(delta.Reasoning)
 		case delta.Retry != nil:
 			restart()
+		}
+		if size := len(delta.Text) + len(delta.Reasoning); size > 0 && size < trickle {
+			time.Sleep(t.Pace / 8) // waking for each token would cost more than drawing them
 		}
 	})
 	reasoning.flush()

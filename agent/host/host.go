@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"toolchat/agent"
 	"toolchat/agent/event"
@@ -35,7 +36,8 @@ type Options struct {
 	ToolsFile string
 	Scratch   string // see [load.Options]
 	Mode      string
-	Attended  bool // someone answers approvals
+	Attended  bool          // someone answers approvals
+	Pace      time.Duration // see [agent.Conversation]
 	Demo      bool
 
 	Model, Agent, System string
@@ -127,6 +129,7 @@ func (h *Host) newConversation() *agent.Conversation {
 	return &agent.Conversation{
 		Attended: h.Attended,
 		Live:     h.Mode == Chat,
+		Pace:     h.Pace,
 		Yes:      func(*tools.Entry) bool { return h.Yes },
 		Allow:    func(tool *tools.Entry) bool { return tool.Matches(h.Allow...) },
 	}

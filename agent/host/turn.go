@@ -37,7 +37,7 @@ func (h *Host) RunGranted(ctx context.Context, alias string, args tools.Args, ty
 }
 
 func (h *Host) turn(ctx context.Context, needsModel bool, start func(*agent.Agent) <-chan event.Event) <-chan event.Event {
-	events := make(chan event.Event)
+	events := make(chan event.Event, 16) // so that a reader can take a burst at once
 	send := func(e event.Event) {
 		event.Stamp(e)
 		events <- e

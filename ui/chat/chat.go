@@ -14,6 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"toolchat/agent/host"
+	"toolchat/ui/show"
 )
 
 // Options say how to open the chat.
@@ -39,6 +40,7 @@ func Run(options Options) error {
 		}
 	}
 	options.OnServerChange = func() { go send(then((*model).serversChanged)) }
+	options.Pace = show.Frame
 	h, err := host.Open(options.Options)
 	if err != nil {
 		return err

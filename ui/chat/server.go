@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"toolchat/agent/event"
+	"toolchat/ui/show"
 )
 
 // serverLogs holds what MCP servers wrote to stderr, until the chat takes it for the trace.
@@ -30,7 +31,7 @@ func (l *serverLogs) add(server, line string) (first bool) {
 }
 
 func (m *model) showServerLogs() tea.Cmd {
-	return after(frame, func(m *model) tea.Cmd {
+	return after(show.Frame, func(m *model) tea.Cmd {
 		m.logs.mu.Lock()
 		waiting := m.logs.waiting
 		m.logs.waiting = nil

@@ -15,10 +15,7 @@ import (
 	"toolchat/ui/show"
 )
 
-const (
-	frame = time.Second / 25       // between drawings of streamed text
-	pulse = 120 * time.Millisecond // of the spinner, which turns only during a turn
-)
+const pulse = 120 * time.Millisecond // of the spinner, which turns only during a turn
 
 // A turn is the one that is going on.
 type turn struct {
@@ -50,7 +47,7 @@ func (m *model) start(t *turn, run func(context.Context) <-chan event.Event) tea
 // tick redraws while the turn lasts. As long as events do that, it only looks in now and then.
 func (t *turn) tick() tea.Cmd {
 	wait := pulse
-	if time.Since(t.drawn) < 2*frame {
+	if time.Since(t.drawn) < 2*show.Frame {
 		wait = 4 * pulse
 	}
 	return after(wait, func(m *model) tea.Cmd {
@@ -61,39 +58,17 @@ func (t *turn) tick() tea.Cmd {
 	})
 }
 
-// pump hands over events in batches. Pieces of streams wait for the next frame;
-// any other event goes at once. Done goes only when the turn has let go of the host.
+// pump hands over the events that are waiting, as one batch. Done goes only when the turn has let go of the host.
 func pump(events <-chan event.Event, deliver func([]event.Event)) {
 	var batch []event.Event
-	var last time.Time
-	timer := time.NewTimer(frame)
-	timer.Stop()
-	flush := func() {
-		timer.Stop()
-		deliver(batch)
-		batch, last = nil, time.Now()
-	}
-	defer flush()
-	for {
-		select {
-		case <-timer.C:
-			flush()
-		case e, open := <-events:
-			if !open {
-				return
-			}
-			switch batch = append(batch, e); e.(type) {
-			case *event.Done:
-				timer.Stop()
-			case *event.Text, *event.Reasoning, *event.ToolOutput:
-				if len(batch) == 1 {
-					timer.Reset(frame - time.Since(last))
-				}
-			default:
-				flush()
-			}
+	for e := range events {
+		batch = append(batch, e)
+		if _, last := e.(*event.Done); !last && len(events) == 0 {
+			deliver(batch)
+			batch = nil
 		}
 	}
+	deliver(batch)
 }
 
 func (m *model) applyAll(batch []event.Event) tea.Cmd {

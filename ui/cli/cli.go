@@ -18,6 +18,7 @@ import (
 	"toolchat/tools"
 	"toolchat/ui/markdown"
 	"toolchat/ui/pipe"
+	"toolchat/ui/show"
 )
 
 // A Program is what a main package brings.
@@ -122,6 +123,7 @@ func (a *app) printer() *pipe.Printer {
 		if p.Screen = (&pipe.Screen{Width: width, Height: height}); width < 2 {
 			p.Screen.Width = 80
 		}
+		a.Pace = show.Frame
 	}
 	if isTerminal(a.err) {
 		if keyboard := a.keyboard(); keyboard != nil {

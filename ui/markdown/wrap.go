@@ -10,8 +10,8 @@ import (
 const (
 	// Code is indented by the first, and programs line up their columns for the second.
 	codeTab, outputTab = 4, 8
-	reset   = "\x1b[m"
-	maxPen  = 256 // bytes of style carried to the next line
+	reset              = "\x1b[m"
+	maxPen             = 256 // bytes of style carried to the next line
 )
 
 // Wrap breaks safe, possibly styled text into lines of at most width cells,

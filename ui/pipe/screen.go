@@ -4,7 +4,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
@@ -12,8 +11,6 @@ import (
 	"toolchat/ui/markdown"
 	"toolchat/ui/show"
 )
-
-const frame = 16 * time.Millisecond
 
 // A Screen is a terminal that Markdown streams to. Finished blocks scroll away,
 // and only the open one is drawn again.
@@ -25,7 +22,6 @@ type Screen struct {
 	document *markdown.Document
 	printed  int // blocks that are there for good
 	open     int // lines after those
-	drawn    time.Time
 }
 
 func (s *Screen) start(out io.Writer) sink {
@@ -40,8 +36,6 @@ func (s *Screen) start(out io.Writer) sink {
 func (s *Screen) add(text string) {
 	s.document.Append(text)
 	s.draw()
-	time.Sleep(frame - time.Since(s.drawn)) // what comes meanwhile is merged
-	s.drawn = time.Now()
 }
 
 func (s *Screen) end() {

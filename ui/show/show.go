@@ -19,6 +19,9 @@ import (
 	"toolchat/ui/markdown"
 )
 
+// Frame is the time between drawings of streamed text.
+const Frame = time.Second / 20
+
 // Line makes any text one safe line of at most width cells.
 func Line(text string, width int) string {
 	text = markdown.Sanitize(tools.Shorten(strings.TrimSpace(text), 8*max(width, 0)+64))
