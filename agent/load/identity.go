@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Identity is who runs toolchat, and where. Expressions see it by its tags.
@@ -17,17 +18,18 @@ type Identity struct {
 	Workspace string   `expr:"workspace"`
 }
 
-func identify(adminGroups []string, workspace string) Identity {
-	id := Identity{User: strconv.Itoa(os.Getuid()), Workspace: workspace}
+// account is the user and their groups. The system may ask a server for those.
+var account = sync.OnceValue(func() Identity {
+	id := Identity{User: strconv.Itoa(os.Getuid())}
 	var gids []string
 	// By number: $USER is the user's to set.
-	if account, err := user.LookupId(id.User); err == nil {
-		id.User = account.Username
-		gids, _ = account.GroupIds() // the process's own groups are still there
+	if found, err := user.LookupId(id.User); err == nil {
+		id.User = found.Username
+		gids, _ = found.GroupIds() // the process's own groups are still there
 	} else if os.Getuid() < 0 { // Windows has no such numbers
-		if account, err := user.Current(); err == nil {
-			id.User = account.Username
-			gids, _ = account.GroupIds()
+		if found, err := user.Current(); err == nil {
+			id.User = found.Username
+			gids, _ = found.GroupIds()
 		}
 	}
 	held, _ := os.Getgroups()
@@ -40,7 +42,12 @@ func identify(adminGroups []string, workspace string) Identity {
 			id.Groups = append(id.Groups, group.Name)
 		}
 	}
-	id.Role = roleOf(id.Groups, adminGroups)
+	return id
+})
+
+func identify(adminGroups []string, workspace string) Identity {
+	id := account()
+	id.Role, id.Workspace = roleOf(id.Groups, adminGroups), workspace
 	return id
 }
 

@@ -52,6 +52,7 @@ type declared struct {
 // Load reads the files and builds what they declare. The error is
 // [config.Problems], with every mistake; the snapshot is then only for looking at.
 func Load(options Options) (*Snapshot, error) {
+	go account()
 	c, err := config.Load(options.Options)
 	s := &Snapshot{Config: c, options: options, Identity: identify(c.AdminGroups, options.Workspace)}
 	s.problems, _ = errors.AsType[config.Problems](err)

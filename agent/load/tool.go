@@ -4,26 +4,43 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"runtime"
 	"slices"
+	"sync"
 
 	"toolchat/config"
 	"toolchat/tools"
 )
 
 func (s *Snapshot) loadTools() {
-	for _, decl := range s.Tools {
-		if decl.Broken {
-			continue
-		}
-		if tool := s.tool(decl); tool != nil {
-			s.declared = append(s.declared, declared{tool, decl})
-		}
+	// A long list is shared among the cores, each with its own copy of the snapshot to fill.
+	var parts []*Snapshot
+	var workers sync.WaitGroup
+	for decls := range slices.Chunk(s.Tools, max(len(s.Tools)/runtime.GOMAXPROCS(0)+1, 32)) {
+		part := *s
+		part.problems, parts = nil, append(parts, &part)
+		workers.Go(func() { part.declare(decls) })
+	}
+	workers.Wait()
+	for _, part := range parts {
+		s.declared, s.problems = append(s.declared, part.declared...), append(s.problems, part.problems...)
 	}
 	for _, tool := range s.options.Go {
 		name := tool.Spec().Name
 		if !slices.ContainsFunc(s.Tools, func(t *config.Tool) bool { return t.Builtin == name || t.Name == name }) {
 			module := func(spec *tools.Spec) { spec.Module = cmp.Or(spec.Module, tools.KindGo) }
 			s.declared = append(s.declared, declared{tool: tools.Configure(tool, module)})
+		}
+	}
+}
+
+func (s *Snapshot) declare(decls []*config.Tool) {
+	for _, decl := range decls {
+		if decl.Broken {
+			continue
+		}
+		if tool := s.tool(decl); tool != nil {
+			s.declared = append(s.declared, declared{tool, decl})
 		}
 	}
 }

@@ -23,13 +23,16 @@ func (s Store) point(header Header, id string) error {
 
 // setPointer need not be atomic: a torn pointer leads nowhere, and Last then looks for itself.
 func setPointer(path, id string) error {
-	if old, _ := os.ReadFile(path); string(old) == id+"\n" {
-		return nil
-	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(path, []byte(id+"\n"), 0o600)
+	// Only the first line counts. To truncate would make some file systems write to disk at once.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(id + "\n")
+	return errors.Join(err, file.Close())
 }
 
 // Last returns the session that was last used in a folder, of that mode if there is one.
@@ -51,7 +54,7 @@ func (s Store) follow(folder, mode string) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	if id, whole := strings.CutSuffix(string(text), "\n"); whole && s.has(id) {
+	if id, _, whole := strings.Cut(string(text), "\n"); whole && s.has(id) {
 		return id, nil
 	}
 	all, err := s.List("")

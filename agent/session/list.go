@@ -2,6 +2,7 @@ package session
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"math"
 	"os"
@@ -10,7 +11,9 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -49,7 +52,7 @@ func (s Store) List(query string) ([]Summary, error) {
 // One that can't be opened as a session is listed, so that it can be removed.
 func (s Store) summarise(id, query string) Summary {
 	path := s.path(id)
-	file, err := os.Open(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // the flag spares four system calls
 	if err != nil {
 		return Summary{}
 	}
@@ -73,7 +76,11 @@ func (s Store) summarise(id, query string) Summary {
 	if query == "" {
 		return summary
 	}
+	sign, lower := plainPart(query), []byte(nil)
 	for lines.Scan() {
+		if lower = lowerASCII(lower[:0], lines.Bytes()); !bytes.Contains(lower, sign) {
+			continue
+		}
 		if summary.Match = excerpt(said(lines.Bytes()), query); summary.Match != "" {
 			return summary
 		}
@@ -82,6 +89,22 @@ func (s Store) summarise(id, query string) Summary {
 		return summary
 	}
 	return Summary{}
+}
+
+// plainPart is the longest part of a query that JSON writes as it is, and that lowerASCII can match.
+func plainPart(query string) []byte {
+	parts := strings.FieldsFunc(query, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' || r > '~' && !unicode.Is(unicode.Lo, r) })
+	return []byte(slices.MaxFunc(append(parts, ""), func(a, b string) int { return len(a) - len(b) }))
+}
+
+func lowerASCII(to, text []byte) []byte {
+	to = append(to, text...)
+	for i, c := range to {
+		if c-'A' < 26 {
+			to[i] = c | 0x20
+		}
+	}
+	return to
 }
 
 // said is the text of a message or a result, without the cost of decoding the whole event.

@@ -114,6 +114,17 @@ func TestLast(t *testing.T) {
 	is("chat", first)
 }
 
+func TestSearch(t *testing.T) {
+	store := session.Store{Dir: t.TempDir()}
+	log := store.Create(here)
+	must(t, errors.Join(log.Append(said(tools.RoleUser, "The \"CAFÉ\" in C:\\Tmp\tsells やかん")), log.Close()))
+	for query, want := range map[string]int{`the "café"`: 1, "É": 1, `c:\tmp`: 1, "tmp\tSells": 1, "かん": 1, "role": 0, "tsells": 0} {
+		if list, err := store.List(query); err != nil || len(list) != want {
+			t.Errorf("%q: %v, %v", query, list, err)
+		}
+	}
+}
+
 func TestOneWriterAtATime(t *testing.T) {
 	store := storeWith(t, "old", sample(t))
 	_, log := resume(t, store, "old")

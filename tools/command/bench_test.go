@@ -5,21 +5,7 @@ package command
 import (
 	"os/exec"
 	"testing"
-
-	"toolchat/tools"
 )
-
-func BenchmarkLoad200(b *testing.B) {
-	lines := []string{"du -sh {{folder}}", "git log -n {{n:integer}} -- {{file:path}}", "grep -rn -- {{pattern}} . | head -n 20", `echo "hello {{name}}"`}
-	b.ReportAllocs()
-	for b.Loop() {
-		for i := range 200 {
-			if _, err := New(tools.Spec{Name: "t"}, Config{Line: lines[i%len(lines)]}); err != nil {
-				b.Fatal(err)
-			}
-		}
-	}
-}
 
 func BenchmarkCall(b *testing.B) {
 	b.Run("os-exec", func(b *testing.B) {

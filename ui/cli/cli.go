@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/charmbracelet/x/term"
 
@@ -41,6 +42,10 @@ type app struct {
 
 // Main runs the command line in os.Args, and returns the exit code.
 func Main(program Program) int {
+	// Starting makes little garbage, and a short run is over before it is worth collecting.
+	usual := debug.SetGCPercent(1000)
+	time.AfterFunc(50*time.Millisecond, func() { debug.SetGCPercent(usual) })
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// A reader that leaves then gives an error, and the tools can be ended in order.
