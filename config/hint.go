@@ -17,6 +17,8 @@ func explain(message, line string) (cause, hint string) {
 		return "this line is not UTF-8 text", "save the file as UTF-8"
 	case strings.Contains(line, "\r"):
 		return "this line holds a lone carriage return", "save the file with LF or CRLF line ends"
+	case strings.HasPrefix(line, "```"):
+		return "this line is a Markdown fence", "remove it, and the one that closes it"
 	case has("escape"):
 		return message, `inside "…" a backslash starts an escape; write it twice, or put the text in '…'`
 	case has("already"):

@@ -79,6 +79,7 @@ func TestSlipsNameTheirCause(t *testing.T) {
 		"command = ls":                         "text in quotes",
 		"command = 'caf\xe9'":                  "UTF-8",
 		"command = 'a'\rx = 1":                 "carriage return",
+		"```toml":                              "Markdown fence",
 		"[tools.a]":                            "may stand once",
 		"Command = 'ls'":                       `did you mean "command"`,
 		"commadn = 'ls'":                       `did you mean "command"`,
@@ -134,6 +135,7 @@ func TestScriptHeaders(t *testing.T) {
 	for text, want := range map[string]string{
 		"\n# /// tool\n# effect = 'read'\ncode()": "mine.js:2: this tool block is never closed",
 		"\n# /// tool\n#\n# effect = \n# ///":     "mine.js:4: ",
+		"# /// tool\r# ///\r":                     "carriage return",
 		"# /// script\n# x = 1\n# ///":            "<nil>",
 	} {
 		if _, problems := parsed("mine.js", text); !strings.Contains(fmt.Sprint(problems.Err()), want) {

@@ -15,6 +15,9 @@ func (f *File) parseScript(text string, problems *Problems) {
 	if !strings.Contains(text, "///") {
 		return
 	}
+	if strings.Contains(text, "/// tool\r") {
+		problems.Add(Pos{f.Name, 1}, "its lines end in a lone carriage return", "save the file with LF or CRLF line ends")
+	}
 	lines := strings.Split(text, "\n")
 	for open := 0; open < len(lines); open++ {
 		marker := blockMarker(lines[open])

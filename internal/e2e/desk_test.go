@@ -126,12 +126,12 @@ func (d *desk) eventually(what string, holds func() bool) {
 	}
 }
 
-// gone waits for the end of the process whose id is in a file. A zombie has ended.
-func (d *desk) gone(file string) {
+// toolIsGone waits for the end of the process whose id is in the file pid. A zombie has ended.
+func (d *desk) toolIsGone() {
 	d.Helper()
-	pid, err := strconv.Atoi(strings.TrimSpace(d.read(file)))
+	pid, err := strconv.Atoi(strings.TrimSpace(d.read("pid")))
 	d.must(err)
-	d.eventually("the end of the process in "+file, func() bool {
+	d.eventually("the end of the tool", func() bool {
 		stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 		return errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) || bytes.Contains(stat, []byte(") Z "))
 	})

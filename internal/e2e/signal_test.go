@@ -21,7 +21,7 @@ func TestSignalsRestoreTheTerminalAndEndTools(t *testing.T) {
 			w.see("code 130")
 			w.seeNo("Trace")
 			equal(t, d.read("after"), d.read("before"))
-			d.gone("pid")
+			d.toolIsGone()
 		})
 	}
 }
@@ -34,7 +34,7 @@ func TestTheChatEndsWithItsTerminal(t *testing.T) {
 		w.see("step two")
 		d.must(w.Pty.Close())
 		w.exits(130)
-		d.gone("pid")
+		d.toolIsGone()
 	}
 }
 
@@ -62,7 +62,7 @@ func TestInterruptingAPipe(t *testing.T) {
 	_ = cmd.Wait()
 	equal(t, cmd.ProcessState.ExitCode(), 130)
 	equal(t, stdout.String(), "")
-	d.gone("pid")
+	d.toolIsGone()
 	history, _ := d.run("-c", "history")
 	holds(t, history, "tool: Error: cancelled by the user")
 }

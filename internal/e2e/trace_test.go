@@ -30,7 +30,7 @@ func TestStoppingOneCall(t *testing.T) {
 	w.see("slow +running", "│ +step two")
 	w.press(tab, "x")
 	w.see("got: Error: stopped by the user")
-	d.gone("pid")
+	d.toolIsGone()
 }
 
 func TestEscapeCancelsEveryLevel(t *testing.T) {
@@ -40,7 +40,7 @@ func TestEscapeCancelsEveryLevel(t *testing.T) {
 	w.see("└ . slow", "step two")
 	w.press(escape)
 	w.see("Cancelled")
-	d.gone("pid")
+	d.toolIsGone()
 	w.say("history", "tool: Error: cancelled")
 
 	w.press(tab, up, " ")
@@ -108,5 +108,5 @@ func TestAServersStderrGoesToTheTrace(t *testing.T) {
 	w.say(`call greet {"name":"you"}`, "got: hello you")
 	w.press("\x04")
 	w.exits(0)
-	d.gone("pid")
+	d.toolIsGone()
 }
