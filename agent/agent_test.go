@@ -181,3 +181,7 @@ func TestCompactionCountsAgainstTheBudget(t *testing.T) {
 		t.Error(statuses)
 	}
 }
+
+func TestAPanicEndsOnlyTheTurn(t *testing.T) {
+	answers(t, agent.New(struct{ provider.Model }{}), "go", "failed: the turn crashed")
+}

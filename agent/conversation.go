@@ -2,6 +2,8 @@ package agent
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -85,9 +87,15 @@ func (c *Conversation) start(ctx context.Context, a *Agent, run func(*turn) even
 		c.approver.Ask = t.ask
 	}
 	go func() {
-		outcome := t.finish(ctx, run(t))
-		t.emit(&event.Done{Outcome: outcome, Session: c.Session()})
-		t.outbox.close()
+		var outcome event.Outcome
+		defer func() {
+			if cause := recover(); cause != nil { // else the program would die with its terminal left raw
+				outcome = event.Outcome{Status: event.Failed, Reason: fmt.Sprintf("the turn crashed: %v\n%s", cause, debug.Stack())}
+			}
+			t.emit(&event.Done{Outcome: t.finish(ctx, outcome), Session: c.Session()})
+			t.outbox.close()
+		}()
+		outcome = run(t)
 	}()
 	return t.outbox.events
 }

@@ -21,7 +21,16 @@ func ParseSchema(text []byte) (*Schema, error) {
 	if err := json.Unmarshal(text, &schema); err != nil {
 		return nil, fmt.Errorf("not a JSON Schema: %w", err)
 	}
-	if _, err := resolve(&schema); err != nil {
+	_, err := resolve(&schema)
+	visit(&schema, func(s *Schema) {
+		known := []string{"string", "integer", "number", "boolean", "array", "object", "null"}
+		for _, name := range append([]string{s.Type}, s.Types...) {
+			if name != "" && !slices.Contains(known, name) {
+				err = fmt.Errorf("unknown type %q; use %s", Shorten(name, 40), strings.Join(known, ", "))
+			}
+		}
+	})
+	if err != nil {
 		return nil, fmt.Errorf("not a usable JSON Schema: %w", err)
 	}
 	return &schema, nil
@@ -61,24 +70,27 @@ func offer(schema *Schema, fixed Args) *Schema {
 	if len(s.Required) == 0 {
 		s.Required = nil
 	}
-	giveItems(s)
+	visit(s, func(s *Schema) {
+		if mainType(s) == "array" && s.Items == nil && s.ItemsArray == nil {
+			s.Items = &Schema{Description: "any value"} // an empty schema would be written as true
+		}
+	})
 	return s
 }
 
-func giveItems(s *Schema) {
+// visit calls do for a schema, and for those inside it.
+func visit(s *Schema, do func(*Schema)) {
 	if s == nil {
 		return
 	}
-	if mainType(s) == "array" && s.Items == nil && s.ItemsArray == nil {
-		s.Items = &Schema{Description: "any value"} // an empty schema would be written as true
-	}
+	do(s)
 	for _, group := range []map[string]*Schema{s.Properties, s.Defs, s.Definitions} {
 		for _, child := range group {
-			giveItems(child)
+			visit(child, do)
 		}
 	}
 	for _, child := range slices.Concat(s.AnyOf, s.OneOf, s.AllOf, []*Schema{s.Items, s.AdditionalProperties}) {
-		giveItems(child)
+		visit(child, do)
 	}
 }
 

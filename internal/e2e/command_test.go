@@ -151,3 +151,17 @@ func TestSetup(t *testing.T) {
 	output, _ = d.run("again")
 	equal(t, output, "heard: again\n")
 }
+
+func TestTheStarterAddsLittleToARequestAndCanBeCached(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	d.run("one")
+	d.run("-c", "two")
+	first, second := d.server.Requests()[0], d.server.Requests()[1]
+	if size := len(first.Body) - len(d.work); size > 4000 {
+		t.Errorf("the first request is %d bytes", size)
+	}
+	prefix, _, _ := strings.Cut(string(first.Body), `"one"`)
+	holds(t, prefix, "fetch_url")
+	equal(t, strings.HasPrefix(string(second.Body), prefix), true)
+}
