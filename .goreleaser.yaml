@@ -14,3 +14,5 @@ archives:
         formats: [zip]
 changelog:
   disable: true
+release:
+  disable: true # the archives are left in dist/
