@@ -154,7 +154,7 @@ func TestCompaction(t *testing.T) {
 
 func TestAPromptTooLongForAnySummary(t *testing.T) {
 	model, server := serve(t, 0, func(*mock.Request) mock.Reply { return mock.Overflow() })
-	answers(t, agent.New(model), "huge", "choose a model with a larger context")
+	answers(t, agent.New(model), "huge", "use a larger context")
 	if n := len(server.Requests()); n != 1 {
 		t.Errorf("%d requests", n)
 	}

@@ -22,15 +22,15 @@ func (t *turn) checkBudgets() error {
 
 func (t *turn) spentBudget() error {
 	for u := t; u != nil; u = u.caller {
-		whose := "the"
-		if u.agent.Name != "" {
-			whose = u.agent.Name + "'s"
+		whose, tokens, steps := "the", "token_budget or --token-budget", "max_steps or --max-steps"
+		if u.caller != nil {
+			whose, tokens, steps = u.agent.Name+"'s", "its token_budget", "its max_steps"
 		}
 		if limit, used := u.agent.TokenBudget, t.spent[u.agent.Name]; limit > 0 && used >= limit {
-			return budgetError(fmt.Sprintf("%s token budget is spent (%d of %d); raise token_budget or --token-budget", whose, used, limit))
+			return budgetError(fmt.Sprintf("%s token budget is spent (%d of %d); raise %s", whose, used, limit, tokens))
 		}
 		if limit := cmp.Or(u.agent.MaxSteps, DefaultMaxSteps); u.steps >= limit {
-			return budgetError(fmt.Sprintf("%s step cap of %d model requests was reached; raise max_steps or --max-steps", whose, limit))
+			return budgetError(fmt.Sprintf("%s step cap of %d model requests was reached; raise %s", whose, limit, steps))
 		}
 	}
 	return nil

@@ -53,7 +53,7 @@ func (t *turn) gate() *tools.Gate {
 func (t *turn) Started(request tools.Request, tool *tools.Entry, args tools.Args, preview tools.Preview) {
 	start := &event.ToolStart{ID: request.ID, Tool: request.Name, Args: args, Preview: preview}
 	if tool != nil {
-		start.Effect, start.Source = tool.Effect, tool.Source
+		start.Effect, start.Source, start.Args = tool.Effect, tool.Source, tool.Unfixed(args)
 	}
 	t.emit(start)
 }

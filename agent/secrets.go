@@ -11,6 +11,8 @@ import (
 	"toolchat/tools"
 )
 
+const masked = "[masked]"
+
 // Secrets are values to keep off the screen, out of logs and from the model.
 // The zero value has none, and is safe for concurrent use.
 type Secrets struct {
@@ -36,16 +38,41 @@ func (s *Secrets) Mask(text string) string {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for _, value := range s.values {
-		text = strings.ReplaceAll(text, value, "[masked]")
+		text = strings.ReplaceAll(text, value, masked)
 	}
-	return text
+	if len(s.values) == 0 || !strings.Contains(text, "…") {
+		return text
+	}
+	// Text that was cut short may end or begin in the middle of a secret. An ellipsis marks each cut.
+	const telling = 4
+	parts := strings.Split(text, "…")
+	for i := 1; i < len(parts); i++ {
+		before := strings.TrimSuffix(parts[i-1], "\n[")
+		if n := s.overlap(before); n >= telling {
+			parts[i-1] = before[:len(before)-n] + masked + parts[i-1][len(before):]
+		}
+		after := strings.TrimPrefix(parts[i], "]\n")
+		for _, value := range s.values {
+			for n := min(len(value), len(after)); n >= telling; n-- {
+				if strings.HasSuffix(value, after[:n]) {
+					parts[i] = parts[i][:len(parts[i])-len(after)] + masked + after[n:]
+					after = ""
+					break
+				}
+			}
+		}
+	}
+	return strings.Join(parts, "…")
 }
 
 // begun is the length of the longest end of text that a secret starts with.
 func (s *Secrets) begun(text string) int {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	longest := 0
+	return s.overlap(text)
+}
+
+func (s *Secrets) overlap(text string) (longest int) {
 	for _, value := range s.values {
 		for n := min(len(value)-1, len(text)); n > longest; n-- {
 			if text[len(text)-n] == value[0] && strings.HasSuffix(text, value[:n]) {
@@ -92,14 +119,14 @@ func (s *Secrets) maskEvent(e event.Event) {
 }
 
 func (s *Secrets) maskArgs(args tools.Args) tools.Args {
-	masked := make(tools.Args, len(args))
+	safe := make(tools.Args, len(args))
 	for name, value := range args {
-		masked[name] = value
+		safe[name] = value
 		if text := s.Mask(string(value)); text != string(value) {
-			if masked[name] = json.RawMessage(text); !json.Valid(masked[name]) {
-				masked[name] = tools.JSON(text)
+			if safe[name] = json.RawMessage(text); !json.Valid(safe[name]) {
+				safe[name] = tools.JSON(text)
 			}
 		}
 	}
-	return masked
+	return safe
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -27,7 +26,7 @@ func (t *turn) step(ctx context.Context) (*provider.Reply, error) {
 	reply, err := t.generate(ctx)
 	if errors.Is(err, provider.ErrOverflow) {
 		if failed := t.compact(ctx, true); errors.Is(failed, errNothingOld) {
-			return nil, fmt.Errorf("%w; send less, or choose a model with a larger context", err)
+			return nil, err
 		} else if failed != nil {
 			return nil, failed
 		}

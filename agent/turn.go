@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -115,8 +116,12 @@ func (t *turn) runCalls(ctx context.Context, calls []tools.Request) (outcome eve
 
 // runDirect is the turn for a call that the user makes.
 func (t *turn) runDirect(ctx context.Context, tool string, args tools.Args, typed bool) event.Outcome {
-	calls := t.identify([]tools.Request{{Name: tool, Arguments: string(args.JSON())}})
 	gate := t.gate()
+	if entry := gate.Tools.Find(tool); entry != nil {
+		args = maps.Clone(args)
+		_ = entry.Check(args) // so that the model is told "2" as 2; the gate reports mistakes
+	}
+	calls := t.identify([]tools.Request{{Name: tool, Arguments: string(args.JSON())}})
 	gate.Typed = typed
 	endings, decision := gate.CallAll(t.lend(ctx), calls)
 	if len(endings) == 0 { // no message holds the call, so it cannot stay pending

@@ -62,7 +62,7 @@ type Tool struct {
 	Description string                     `toml:"description"`
 	Effect      string                     `toml:"effect" enum:"read,write"`
 	Ask         json.RawMessage            `toml:"ask"`
-	Params      []Param                    `toml:"params,named" short:"description" for:"command,script,url,sql"`
+	Params      []Param                    `toml:"params,named" short:"description"`
 	Schema      string                     `toml:"schema" for:"command,script,url,sql"`
 	With        map[string]json.RawMessage `toml:"with"`
 	Timeout     time.Duration              `toml:"timeout"`

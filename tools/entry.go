@@ -143,3 +143,10 @@ func (s Set) Declarations() []Declaration {
 	}
 	return declarations
 }
+
+// Unfixed returns args without the parameters that the author has fixed.
+func (e *Entry) Unfixed(args Args) Args {
+	args = maps.Clone(args)
+	maps.DeleteFunc(args, func(name string, _ json.RawMessage) bool { return e.With.Has(name) })
+	return args
+}

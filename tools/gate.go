@@ -147,11 +147,7 @@ func (g *Gate) validate(ctx context.Context, request Request, tool *Entry) (*Cal
 	if plan.Preview.Text == "" {
 		plan.Preview.Text = tool.Alias + " " + string(args.JSON())
 	}
-	if secrets != nil {
-		names := strings.Join(secrets, ", ")
-		plan.Ask, plan.Reason = max(plan.Ask, AskUsually), cmp.Or(plan.Reason, names+" may hold secrets")
-		plan.Covers = strings.TrimSpace(plan.Covers + " " + names)
-	}
+	plan.AskAbout(secrets)
 	return call, plan, nil
 }
 

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -27,7 +28,7 @@ func Inside(root, name string) (string, error) {
 	}
 	relative, err := filepath.Rel(realRoot, target)
 	if err != nil || !filepath.IsLocal(relative) {
-		return "", fmt.Errorf("%q is outside %s; give a path inside it", Shorten(name, 200), root)
+		return "", fmt.Errorf("%q is outside %s; give a path inside it, or set the tool's root", Shorten(name, 200), root)
 	}
 	return relative, nil
 }
@@ -122,14 +123,29 @@ func asGiven(root, name string) string {
 func checkPaths(call *Call) (secrets []string, err error) {
 	for _, param := range call.Tool.Paths {
 		for _, name := range call.Args.Strings(param) {
-			target, err := Inside(call.Root(), name)
+			found, err := Confine(call.Root(), name)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", param, err)
 			}
-			if LikelySecret(asGiven(call.Root(), name)) || SecretIn(call.Root(), target) {
-				secrets = append(secrets, target)
-			}
+			secrets = append(secrets, found...)
 		}
 	}
 	return secrets, nil
+}
+
+// Confine is an error unless name lies [Inside] root. If it is a likely secret, it returns where it leads.
+func Confine(root, name string) (secret []string, err error) {
+	target, err := Inside(root, name)
+	if err == nil && (LikelySecret(asGiven(root, name)) || SecretIn(root, target)) {
+		return []string{target}, nil
+	}
+	return nil, err
+}
+
+// AskAbout makes a call ask if it touches likely secrets. "Always" then covers only those.
+func (p *Plan) AskAbout(secrets []string) {
+	if names := strings.Join(secrets, ", "); names != "" {
+		p.Ask, p.Reason = max(p.Ask, AskUsually), cmp.Or(p.Reason, names+" may hold secrets")
+		p.Covers = strings.TrimSpace(p.Covers + " " + names)
+	}
 }

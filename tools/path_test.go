@@ -52,5 +52,5 @@ func TestEachItemLiesInsideTheToolsRoot(t *testing.T) {
 		Param(tools.Param{Name: "p", Type: tools.TypeArray, Items: &tools.Param{Type: tools.TypePath}}).Run(echoArgs))
 	gate.Scope.Workspace = filepath.Dir(root)
 	equal(t, seen(t, gate, `{"p":["a"]}`), `{"p":["a"]}`)
-	equal(t, seen(t, gate, `{"p":["a","../b"]}`), `p: "../b" is outside `+root+"; give a path inside it")
+	equal(t, seen(t, gate, `{"p":["a","../b"]}`), `p: "../b" is outside `+root+"; give a path inside it, or set the tool's root")
 }

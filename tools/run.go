@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -31,7 +32,7 @@ func (g *Gate) run(turn context.Context, request Request, call *Call, plan Plan,
 	start := time.Now()
 	result := await(ctx, plan)
 	end := Ending{Result: g.mask(result), Took: time.Since(start)}
-	end.Text = Clip(end.Result.Text(), call.Tool.MaxOutput)
+	end.Text = fit(end.Result.Text(), call.Tool.MaxOutput)
 	g.Watcher.Ended(request, end)
 
 	for _, hook := range g.Hooks.AfterTool {
@@ -68,7 +69,7 @@ func await(ctx context.Context, plan Plan) Result {
 	if errors.Is(context.Cause(ctx), context.Canceled) {
 		cause = "cancelled by the user"
 	}
-	if result.Message != "" && result.Message != cause && result.Message != ctx.Err().Error() {
+	if result.Message != "" && !strings.HasSuffix(result.Message, cause) && !strings.HasSuffix(result.Message, ctx.Err().Error()) {
 		cause += "\n" + result.Message
 	}
 	result.Message = cause

@@ -57,6 +57,13 @@ func (s *Snapshot) checkNames() {
 			check(rule.Decl, "offer", false, rule.Offer...)
 			for _, suggested := range rule.Suggest {
 				check(rule.Decl, "suggest", false, suggested.Tool)
+				if tool, err := box.All.Resolve(suggested.Tool); err == nil {
+					for name := range suggested.Args { // those that are missing are asked for
+						if known := tools.Names(tool.Params()); !slices.Contains(known, name) {
+							report(rule.Decl, "suggest", false, fmt.Errorf("%s has no parameter %s; %s", tool.Alias, name, config.Suggest(name, known)))
+						}
+					}
+				}
 			}
 		}
 	}
@@ -96,6 +103,9 @@ func (s *Snapshot) Missing() (missing config.Problems) {
 		line(t.Decl, "command", t.Command)
 		line(t.Decl, "on_save", t.OnSave)
 		variables(t.Decl, t.URL, t.Env, t.Headers)
+		for _, name := range template.EnvNames(string(tools.Args(t.Body).JSON())) {
+			missing.Add(t.At("body"), fmt.Sprintf("${%s} is sent as it is written", name), "only url, headers and env read the environment")
+		}
 		if spec := d.tool.Spec(); t.Database != "" && spec.Effect == tools.Read {
 			if _, err := os.Stat(t.File.Resolve(t.Database)); err != nil {
 				missing.Add(t.At("database"), fmt.Sprintf("the database %s was not found", t.Database), "its path is relative to this file")

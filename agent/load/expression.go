@@ -78,7 +78,7 @@ func holds[Scope any](program *vm.Program, scope Scope) (bool, error) {
 	}
 	truth, ok := value.(bool)
 	if !ok {
-		return false, fmt.Errorf("it gives %v, not true or false", value)
+		return false, fmt.Errorf("it gives %#v, not true or false", value)
 	}
 	return truth, nil
 }

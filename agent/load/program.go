@@ -12,6 +12,7 @@ import (
 	"toolchat/config"
 	"toolchat/tools"
 	"toolchat/tools/command"
+	"toolchat/tools/template"
 )
 
 // A program is an author's command line that reads JSON: a hook, or on_save.
@@ -22,6 +23,10 @@ type program struct {
 }
 
 func newProgram(line string, file *config.File, timeout time.Duration) (program, error) {
+	line, err := template.Literal(line)
+	if err != nil {
+		return program{}, fmt.Errorf("%w; the command is given JSON on stdin", err)
+	}
 	argv, err := command.Shell(line, file.Dir())
 	first, _, _ := strings.Cut(strings.TrimSpace(line), "\n")
 	return program{tools.Shorten(first, 60), argv, timeout}, err

@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"runtime"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"toolchat/config"
 	"toolchat/tools"
+	"toolchat/tools/template"
 )
 
 func (s *Snapshot) loadTools() {
@@ -60,6 +62,11 @@ func (s *Snapshot) tool(decl *config.Tool) tools.Tool {
 			s.mistake("tool", decl.Decl, err, "schema")
 		}
 	}
+	for key, text := range map[string]string{"jq": decl.JQ, "dir": decl.Dir, "root": decl.Root, "database": decl.Database} {
+		if _, err := template.Literal(text); err != nil {
+			s.mistake("tool", decl.Decl, fmt.Errorf("%s: %w", key, err), key)
+		}
+	}
 	if len(s.problems) > before {
 		return nil
 	}
@@ -72,6 +79,11 @@ func (s *Snapshot) tool(decl *config.Tool) tools.Tool {
 	}
 	// Some kinds come with a declaration of their own, and only now are all parameters known.
 	return tools.Configure(tool, common(decl), func(spec *tools.Spec) {
+		if kind := decl.Kind(); kind == "builtin" || kind == "form" || kind == "agent" {
+			if err := spec.Refine(params); err != nil {
+				s.mistake("tool", decl.Decl, fmt.Errorf("params: %w", err), "params")
+			}
+		}
 		if condition := string(decl.Ask); condition != "" && condition[0] == '"' {
 			if spec.AskIf, err = s.askIf(tools.Text(decl.Ask), schemaParams(spec.Schema)); err != nil {
 				s.mistake("tool", decl.Decl, errors.New("ask: "+err.Error()), "ask")

@@ -20,6 +20,7 @@ type contentBlock struct {
 	call      *part
 	thinking  *block
 	signature []byte
+	stray     bool // no block began at its index
 }
 
 func (a *anthropicDecoder) event(data gjson.Result) error {
@@ -41,6 +42,9 @@ func (a *anthropicDecoder) event(data gjson.Result) error {
 	case "content_block_start":
 		a.start(index, data.Get("content_block"))
 	case "message_start":
+		if a.text.Len() > 0 || len(a.calls.parts) > 0 {
+			return passing("the reply began again midway")
+		}
 		a.count(data.Get("message.usage"))
 	case "message_delta":
 		a.count(data.Get("usage"))
@@ -63,6 +67,9 @@ func (a *anthropicDecoder) event(data gjson.Result) error {
 }
 
 func (a *anthropicDecoder) start(index string, content gjson.Result) *contentBlock {
+	if b := a.open[index]; b != nil && b.call != nil && len(b.call.arguments) == 0 && index != "" && b.call.id == content.Get("id").Str {
+		return b // the same start again
+	}
 	b := &contentBlock{}
 	a.open[index], a.order = b, append(a.order, b)
 	a.size += itemCost
@@ -87,13 +94,14 @@ func (a *anthropicDecoder) start(index string, content gjson.Result) *contentBlo
 
 func (a *anthropicDecoder) write(b *contentBlock, text string) {
 	b.Text += len(text)
-	a.say(text)
+	a.tags.write(text)
 }
 
 func (a *anthropicDecoder) delta(index string, delta gjson.Result) {
 	b := a.open[index]
 	if b == nil {
 		b = a.start(index, gjson.Result{})
+		b.stray = true
 	}
 	for key, value := range delta.ForEach {
 		switch {
@@ -101,6 +109,8 @@ func (a *anthropicDecoder) delta(index string, delta gjson.Result) {
 			a.write(b, value.Str)
 		case key.Str == "partial_json" && b.call != nil:
 			a.calls.extend(b.call, fragment{arguments: argumentText(value)})
+		case key.Str == "partial_json" && b.stray && len(a.calls.parts) > 0:
+			a.calls.extend(a.calls.parts[len(a.calls.parts)-1], fragment{arguments: argumentText(value)})
 		case key.Str == "thinking":
 			a.think(value.Str)
 			if b.thinking != nil {

@@ -80,6 +80,16 @@ func (a *assembler) extend(p *part, f fragment) {
 	}
 }
 
+// replace takes arguments that are given again as a whole. Empty ones do not count.
+func (a *assembler) replace(p *part, arguments string) {
+	if arguments == "" || arguments == "{}" && len(p.arguments) > 0 {
+		return
+	}
+	a.size -= len(p.arguments)
+	p.arguments, p.restated = nil, false
+	a.extend(p, fragment{arguments: arguments})
+}
+
 // owner returns the call that f goes on with, or nil if it begins one.
 func (a *assembler) owner(f fragment) *part {
 	atIndex := func(p *part) bool { return f.index == "" || p.index == f.index }
@@ -92,6 +102,11 @@ func (a *assembler) owner(f fragment) *part {
 	opens := strings.HasPrefix(strings.TrimSpace(f.arguments), "{")
 	switch {
 	case p == nil:
+		// The heads may have come with no index.
+		if at := slices.IndexFunc(a.parts, func(p *part) bool { return p.index == "" && len(p.arguments) == 0 }); at >= 0 && f.id+f.name == "" {
+			a.parts[at].index = f.index
+			return a.parts[at]
+		}
 		// Some servers number fragments, not calls.
 		p = a.last(func(p *part) bool { return f.id == "" || p.id == f.id })
 		if p == nil || p.closed() || f.name != "" && (opens || f.arguments == "") {

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -67,7 +68,16 @@ func (r *eventReader) read() error {
 	case r.draft.refusal != "":
 		return refused(r.draft.refusal)
 	}
-	return passing("the reply ended before it was finished")
+	const early = "the reply ended before it was finished"
+	if last := cmp.Or(string(r.stray), r.last); last != "" && (!gjson.Valid(last) || errorWords(gjson.Parse(last), 0) != "") {
+		f := serverFault(0, last)
+		f.words = early + ": " + f.words
+		return f
+	}
+	if _, isChat := r.decoder.(*chatDecoder); !isChat && gjson.Get(r.last, "choices").Exists() {
+		return &fault{words: "the reply is in the Chat Completions format", hint: `set api = "chat" for this provider`}
+	}
+	return passing(early)
 }
 
 // sniff returns the first byte that means something, and leaves it unread.

@@ -57,7 +57,7 @@ func (a *assembler) finish(cut bool) (calls []tools.Request) {
 			if len(state) > 0 {
 				calls[at].State, state = state, nil
 			}
-			key.id = "" // it was the first object's
+			key.id, key.index = "", "" // they were the first object's
 		}
 	}
 	return calls
@@ -98,11 +98,12 @@ func splitObjects(text string) []string {
 	return all
 }
 
-// canonical is the same for arguments that differ only in spacing and the order of keys.
+// canonical is the same for arguments that differ only in spacing, escapes and the order of keys.
 func canonical(arguments string) string {
-	var fields object
-	if json.Unmarshal([]byte(arguments), &fields) != nil {
+	value := tools.Value([]byte(arguments))
+	text, err := json.Marshal(value)
+	if value == nil || err != nil {
 		return arguments
 	}
-	return string(tools.JSON(fields))
+	return string(text)
 }

@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -12,6 +13,7 @@ import (
 type chatDecoder struct {
 	*draft
 	echoReasoning   bool // it came as reasoning_content, the one name that servers take back
+	hasDeltas       bool
 	details, blocks blockList
 	extra           string
 }
@@ -36,7 +38,7 @@ func (c *chatDecoder) event(data gjson.Result) error {
 		case "system_fingerprint":
 			c.ollama = value.Str == "fp_ollama"
 		case "error", "detail":
-			failed = failed || present(value)
+			failed = failed || isProblem(value)
 		case "object", "type":
 			failed = failed || value.Str == "error"
 		}
@@ -49,7 +51,20 @@ func (c *chatDecoder) event(data gjson.Result) error {
 
 // isError reports whether a body is an error, whatever its status was.
 func isError(body gjson.Result) bool {
-	return present(body.Get("error")) || present(body.Get("detail"))
+	return isProblem(body.Get("error")) || isProblem(body.Get("detail"))
+}
+
+// isProblem reports whether an error field says anything. Some servers always send one, with its members empty.
+func isProblem(value gjson.Result) bool {
+	if !value.IsObject() {
+		return present(value)
+	}
+	for _, member := range value.ForEach {
+		if present(member) || member.Num != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // present reports whether a field holds more than a placeholder.
@@ -71,7 +86,7 @@ func (c *chatDecoder) choice(choice, event gjson.Result) error {
 		case "usage":
 			c.count(value)
 		case "error":
-			if present(value) {
+			if isProblem(value) {
 				return serverFault(0, choice.Raw)
 			}
 		}
@@ -80,27 +95,35 @@ func (c *chatDecoder) choice(choice, event gjson.Result) error {
 	if text := c.delta(delta); !message.Exists() {
 		c.frame = frameAround(text, event)
 	}
-	if message.IsObject() {
-		c.whole(message)
-		if !delta.Exists() {
+	if c.hasDeltas = c.hasDeltas || delta.Exists(); message.IsObject() {
+		if c.whole(message); !c.streamed && !delta.Exists() {
 			reason = cmp.Or(reason, "stop")
 		}
 	}
 	return c.finish(reason, "")
 }
 
-// whole takes a complete message, or from one that sums a stream up, what the stream left out.
+// whole takes a message: all of the reply, a piece of it in place of a delta, or
+// a summary, from which it takes what the stream left out.
 func (c *chatDecoder) whole(message gjson.Result) {
-	streamedCalls := len(c.calls.parts) > 0
-	if c.size == 0 && c.tags.held == "" {
+	if rest, restated := strings.CutPrefix(message.Get("content").Str, c.text.String()); restated && c.text.Len() > 0 {
+		c.tags.write(rest)
+	} else if c.size == 0 && c.tags.held == "" || !c.hasDeltas {
 		c.prose(message)
 	}
-	if !streamedCalls {
-		for i, call := range message.Get("tool_calls").Array() {
-			f := chatFragment(call)
+	calls, streamed := message.Get("tool_calls").Array(), len(c.calls.parts)
+	for i, call := range calls {
+		switch f := chatFragment(call); {
+		case streamed == 0:
 			f.index = string(tools.JSON(i))
 			c.calls.add(f)
+		case !c.hasDeltas:
+			c.calls.add(f)
+		case streamed == len(calls) && c.calls.parts[i].objects(false) == nil:
+			c.calls.replace(c.calls.parts[i], f.arguments)
 		}
+	}
+	if streamed == 0 {
 		c.calls.add(chatFragment(message.Get("function_call")))
 	}
 }

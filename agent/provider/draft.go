@@ -28,6 +28,7 @@ type draft struct {
 	frame           frame
 	size            int // of all that is kept, apart from calls
 
+	streamed bool // it comes as server-sent events
 	finished bool // the server has said why the model stopped
 	ended    bool // nothing more is to come
 	cut      bool
@@ -82,7 +83,7 @@ func (d *draft) finish(reason, explanation string) error {
 	switch reason = strings.ToLower(reason); {
 	case reason == "" || reason == "null":
 		return nil
-	case containsAny(reason, "length", "max_tokens", "max_output_tokens", "context_window"):
+	case containsAny(reason, "length", "max_tokens", "max_output_tokens", "token_limit", "context_window"):
 		d.cut = true
 	case containsAny(reason, "filter", "refusal", "safety", "recitation", "prohibited", "blocklist", "sensitive", "guardrail"):
 		return refused(cmp.Or(d.refusal, explanation, reason))
@@ -99,9 +100,12 @@ func (d *draft) stop() {
 	d.ended, d.finished = true, d.finished || d.calls.whole()
 }
 
+// kept is the size of the reply so far.
+func (d *draft) kept() int { return d.size + d.calls.size }
+
 func (d *draft) checkLimits() error {
 	switch {
-	case d.size+d.calls.size > maxReply:
+	case d.kept() > maxReply:
 		return tooLarge()
 	case len(d.calls.parts) > 2*maxCalls: // each may have been sent twice
 		return tooManyCalls()

@@ -19,7 +19,10 @@ type eventReader struct {
 	pending []byte // an event's data, while it is not yet JSON
 	isError bool   // the event is named "error"
 	stray   []byte // lines that belong to no event
+	last    string // the latest event, if it added nothing; it may be an error in an unknown shape
 	broke   bool   // the body ended with an error
+	tallied int    // how much was kept when an event last brought only usage
+	halves  mender
 }
 
 // readEvents reads server-sent events. Data that is whole JSON does not wait
@@ -30,8 +33,10 @@ func (r *eventReader) readEvents() error {
 		if readErr != nil && !errors.Is(readErr, io.EOF) {
 			return r.readError(readErr)
 		}
-		if err := r.take(bytes.TrimSpace(line)); err != nil {
-			return err
+		for part := range bytes.SplitSeq(bytes.TrimSpace(line), []byte("\r")) { // a lone CR ends a line too
+			if err := r.take(bytes.TrimSpace(part)); err != nil {
+				return err
+			}
 		}
 		if readErr != nil {
 			r.broke = len(r.pending) > 0 // an event that is cut short may be only the usage
@@ -64,14 +69,15 @@ func (r *eventReader) take(line []byte) error {
 	value = bytes.TrimSpace(value)
 	switch string(field) {
 	case "data":
-		return r.data(value)
+		r.draft.streamed = true
+		return r.data(r.halves.mend(value))
 	case "error": // llama.cpp
 		return serverFault(0, string(value))
 	case "event":
 		r.isError = string(value) == "error"
 	case "", "id", "retry":
 	default:
-		if line[0] == '{' && gjson.ValidBytes(line) || len(r.pending) > 0 {
+		if line[0] == '{' && (len(line) == 1 || gjson.ValidBytes(line)) || len(r.pending) > 0 {
 			return r.data(line)
 		}
 		if len(r.stray) < maxErrorBody {
@@ -83,14 +89,15 @@ func (r *eventReader) take(line []byte) error {
 
 func (r *eventReader) data(value []byte) error {
 	if text, fits := r.draft.frame.text(value); fits && len(r.pending) == 0 && !r.isError {
+		r.last = ""
 		r.draft.tags.write(text)
 		return r.draft.checkLimits()
 	}
 	switch {
 	case string(value) == "[DONE]":
 		err := r.endEvent()
-		// A gateway may add this to a stream that broke. Only usage shows that the model got to its end.
-		if r.draft.ended = true; r.draft.usage.Output > 0 {
+		// A gateway may add this to a stream that broke. Only usage after all else shows that the model got to its end.
+		if r.draft.ended = true; r.draft.usage.Output > 0 && r.tallied == r.draft.kept() {
 			r.draft.stop()
 		}
 		return err
@@ -98,8 +105,10 @@ func (r *eventReader) data(value []byte) error {
 		return r.dispatch(string(value))
 	case len(r.pending) > maxEvent:
 		return tooLarge()
-	case len(r.pending) > 0 || r.isError || bytes.HasPrefix(value, []byte("{")): // anything else is a ping
+	case len(r.pending) > 0 || r.isError || bytes.HasPrefix(value, []byte("{")):
 		r.pending = append(append(r.pending, value...), '\n')
+	default: // most likely a ping
+		r.last = string(value)
 	}
 	return nil
 }
@@ -120,8 +129,14 @@ func (r *eventReader) dispatch(data string) error {
 	if r.isError {
 		return serverFault(0, data)
 	}
+	kept, usage := r.draft.kept(), r.draft.usage
 	if err := r.decoder.event(gjson.Parse(data)); err != nil {
 		return err
+	}
+	if r.last = ""; r.draft.kept() == kept {
+		if r.last = data; r.draft.usage != usage {
+			r.tallied = kept
+		}
 	}
 	return r.draft.checkLimits()
 }

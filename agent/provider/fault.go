@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -117,12 +118,13 @@ func serverFault(status int, body string) *fault {
 		f.wait, _ = time.ParseDuration(gjson.Parse(asked).Str)
 	}
 	says := func(words ...string) bool { return containsAny(f.body, words...) }
-	f.quota = f.status == http.StatusPaymentRequired || says("perday") || f.wait == 0 && says(quotaWords...)
+	f.quota = f.status == http.StatusPaymentRequired || says("perday") ||
+		f.wait == 0 && (says(quotaWords...) || says(spentWords...) && !says("minute", "second"))
 	f.overflow = f.status == http.StatusRequestEntityTooLarge ||
-		f.status != http.StatusTooManyRequests && !says("rate limit", "rate_limit", "throttl") && says(overflowWords...)
+		!slices.Contains([]int{http.StatusTooManyRequests, http.StatusUnauthorized, http.StatusForbidden}, f.status) && !says("rate limit", "rate_limit", "throttl") && says(overflowWords...)
 	switch f.status {
 	case 0:
-		if !says("invalid_request", "invalid_prompt", "authentication", "invalid_api_key", "permission", "not_found", "content_filter", "policy") {
+		if !says("invalid_request", "invalid_prompt", "authentication", "api_key", "api key", "permission", "not_found", "content_filter", "policy") {
 			f.retries = maxRetries
 		}
 	case http.StatusRequestTimeout, http.StatusConflict, http.StatusTooEarly, http.StatusTooManyRequests:
@@ -133,7 +135,7 @@ func serverFault(status int, body string) *fault {
 		}
 	}
 	// llama.cpp answers 500 to what it can never do.
-	if f.quota || f.overflow || says("not supported", "does not support", "--jinja") {
+	if f.quota || f.overflow || f.status <= http.StatusInternalServerError && says("not supported", "does not support", "--jinja") {
 		f.retries = 0
 	}
 	return f
@@ -144,6 +146,9 @@ var quotaWords = []string{
 	"credit balance", "insufficient credit", "insufficient balance", "out of credit", "billing_hard_limit", "billing_error",
 	"budget has been exceeded", "budget_exceeded", "monthly quota", "spend limit", "spending limit",
 }
+
+// spentWords are also used of limits that pass in a moment.
+var spentWords = []string{"quota exceeded", "quota_exceeded", "usage limit", "usage_limit", "per-day", "daily limit"}
 
 var overflowWords = []string{
 	"context_length", "context length", "context window", "context_window", "contextwindow", "context size", "context_size",
@@ -172,7 +177,7 @@ func errorWords(value gjson.Result, depth int) string {
 		}
 		return strings.Trim(strings.Join(all, "; "), "; ")
 	case value.IsObject():
-		for _, key := range []string{"message", "error", "errors", "detail", "msg", "error_description", "title"} {
+		for _, key := range []string{"message", "error", "errors", "detail", "msg", "error_description", "title", "Message", "base_resp", "status_msg"} {
 			if words := errorWords(value.Get(key), depth+1); words != "" {
 				more := cmp.Or(errorWords(value.Get("metadata.raw"), depth+1), value.Get("loc").Raw)
 				return strings.TrimSuffix(words+": "+more, ": ")

@@ -37,6 +37,10 @@ func TestErrorBodies(t *testing.T) {
 		{502, "<html><style>p{}</style>\n<h1>Bad &amp; gone</h1></html>", all, "502 Bad Gateway: Bad & gone ("},
 		{529, `{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`, all, "529: Overloaded"},
 		{500, `{"error":{"message":"image input is not supported"}}`, 1, "a model that can read images"},
+		{429, `{"error":{"code":"quota_exceeded"}}`, 1, "quota and billing"},
+		{429, `Quota exceeded for requests per minute`, all, "try again later"},
+		{403, `The token limit of this key is reached`, 1, "check the stored key"},
+		{503, `Busy, and failover is not supported`, all, "try again later"},
 		{501, ``, 1, "501"},
 	} {
 		t.Run(test.want, func(t *testing.T) {

@@ -29,9 +29,9 @@ const (
 
 type outputItem struct {
 	slot
-	kind, id string
-	call     *part
-	streamed bool // its text or reasoning is in the draft
+	kind, id, index string
+	call            *part
+	streamed        bool // its text or reasoning is in the draft
 }
 
 func (r *responsesDecoder) event(data gjson.Result) error {
@@ -52,6 +52,8 @@ func (r *responsesDecoder) event(data gjson.Result) error {
 	switch openai.ResponseStreamEventType(kind) {
 	case openai.ResponseStreamEventOutputTextDelta:
 		r.text(r.item(messageItem, id, index), delta.Str)
+	case openai.ResponseStreamEventOutputTextDone:
+		r.fullText(r.item(messageItem, id, index), data.Get("text").Str)
 	case openai.ResponseStreamEventReasoningSummaryTextDelta, openai.ResponseStreamEventReasoningTextDelta:
 		r.item(reasoningItem, id, index).streamed = true
 		r.think(delta.Str)
@@ -72,7 +74,9 @@ func (r *responsesDecoder) event(data gjson.Result) error {
 		r.update(r.item(item.Get("type").Str, id, index), item, kind == string(openai.ResponseStreamEventOutputItemDone))
 	case openai.ResponseStreamEventCompleted, openai.ResponseStreamEventIncomplete, openai.ResponseStreamEventFailed:
 		return r.end(data.Get("response"), strings.TrimPrefix(kind, "response."))
-	case openai.ResponseStreamEventError:
+	case "response.done": // some gateways
+		return r.end(data.Get("response"), "")
+	case openai.ResponseStreamEventError, "response.error":
 		return serverFault(0, data.Raw)
 	case "":
 		if data.Get("output").IsArray() {
@@ -85,18 +89,18 @@ func (r *responsesDecoder) event(data gjson.Result) error {
 }
 
 // item finds or starts an item. Some gateways give it another id in each event,
-// and others give every item one index.
+// others give every item one index, and others give two calls one id.
 func (r *responsesDecoder) item(kind, id, index string) *outputItem {
-	if it := r.items[id]; it != nil && id != "" && it.kind == kind {
+	if it := r.items[id]; it != nil && id != "" && it.kind == kind && (kind != callItem || index == "" || it.index == "" || it.index == index) {
 		return it
 	}
 	it := r.items["#"+index]
 	if id+index == "" && len(r.order) > 0 {
 		it = r.order[len(r.order)-1]
 	}
-	if it == nil || it.kind != kind || id != "" && it.id != "" && (index == "" || it.call != nil && it.call.closed() && it.streamed) {
+	if it == nil || it.kind != kind || id != "" && it.id != "" && id != it.id && (index == "" || it.call != nil && it.call.closed() && it.streamed) {
 		it = r.begin(kind, id)
-		r.items["#"+index] = it
+		r.items["#"+index], it.index = it, strings.Clone(index)
 	}
 	return it
 }
@@ -113,7 +117,14 @@ func (r *responsesDecoder) text(it *outputItem, text string) {
 		text = "\n\n" + text
 	}
 	it.streamed, it.Text = it.streamed || text != "", it.Text+len(text)
-	r.say(text)
+	r.tags.write(text)
+}
+
+// fullText takes what the deltas left out of an item's text.
+func (r *responsesDecoder) fullText(it *outputItem, text string) {
+	if !it.streamed || it.Text < len(text) && strings.HasSuffix(r.draft.text.String(), text[:it.Text]) {
+		r.text(it, text[min(it.Text, len(text)):])
+	}
 }
 
 func (r *responsesDecoder) call(it *outputItem) *part {
@@ -127,11 +138,7 @@ func (r *responsesDecoder) call(it *outputItem) *part {
 func (r *responsesDecoder) restate(it *outputItem, call gjson.Result) {
 	p := r.call(it)
 	p.id, p.name = cmp.Or(p.id, call.Get("call_id").Str), cmp.Or(call.Get("name").Str, p.name)
-	if arguments := argumentText(call.Get("arguments")); arguments != "" {
-		r.calls.size -= len(p.arguments)
-		p.arguments, p.restated = nil, false
-		r.calls.extend(p, fragment{arguments: arguments})
-	}
+	r.calls.replace(p, argumentText(call.Get("arguments")))
 }
 
 func (r *responsesDecoder) update(it *outputItem, item gjson.Result, done bool) {
@@ -142,12 +149,13 @@ func (r *responsesDecoder) update(it *outputItem, item gjson.Result, done bool) 
 	case !done:
 	case it.kind == messageItem:
 		it.Phase = item.Get("phase").Str
-		if !it.streamed {
-			for _, part := range item.Get("content").Array() {
-				r.text(it, cmp.Or(part.Str, part.Get("text").Str))
+		var text strings.Builder
+		for _, part := range item.Get("content").Array() {
+			if text.WriteString(cmp.Or(part.Str, part.Get("text").Str)); !it.streamed {
 				r.refuse(part.Get("refusal").Str)
 			}
 		}
+		r.fullText(it, text.String())
 	case it.kind == reasoningItem:
 		if !it.streamed {
 			for _, part := range append(item.Get("summary").Array(), item.Get("content").Array()...) {
@@ -177,7 +185,7 @@ func keepReasoning(item gjson.Result) json.RawMessage {
 }
 
 func (r *responsesDecoder) end(response gjson.Result, status string) error {
-	if problem := response.Get("error"); present(problem) {
+	if problem := response.Get("error"); isProblem(problem) {
 		return serverFault(0, problem.Raw)
 	}
 	unmatched := slices.Clone(r.order)

@@ -5,6 +5,7 @@ package e2e
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 const noting = `
@@ -44,13 +45,17 @@ func TestASentenceApprovesNothing(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t, noting)
 	w := d.chat()
-	w.press(`call note {"text":"one"}`, enter, "y")
+	w.press(`call note {"text":"one"}`, enter, "yo")
 	w.see("Approve note")
-	w.press("ou may say anything")
+	w.press("u may say anything")
 	w.see("> you may say anything", "Approve note")
-	w.press(escape)
-	w.see("Cancelled")
+	typed := time.Now()
+	d.eventually("a pause for thought", func() bool { return time.Since(typed) > time.Second })
+	w.press("y")
+	w.see("> you may say anythingy", `Ctrl\+Y once`)
 	equal(t, d.read("notes"), "")
+	w.answer("Approve note", "\x19")
+	w.see("got: ", "> you may say anythingy")
 }
 
 func TestALongCommandIsApprovedOnlyOnceItsEndWasShown(t *testing.T) {

@@ -199,7 +199,7 @@ func (w window) answer(question, letter string) {
 		if !asked.MatchString(screen) {
 			return true
 		} else if time.Since(last) > 800*time.Millisecond {
-			last = time.Now()
+			last = time.Now().Add(time.Second)
 			w.press(letter)
 		}
 		return false

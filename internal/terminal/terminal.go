@@ -17,7 +17,7 @@ import (
 )
 
 // patience is how long anything may take, on a busy machine and under the race detector.
-const patience = 8 * time.Second
+const patience = 30 * time.Second
 
 // A Terminal is safe for concurrent use.
 type Terminal struct {

@@ -27,11 +27,13 @@ func (t *tool) prepare(_ context.Context, call *tools.Call) (tools.Plan, error) 
 		process.MaxOutput = max(process.MaxOutput, maxResult)
 	}
 	args := t.located(call, process.Dir)
+	var secrets []string
 	var err error
 	if t.line == nil {
 		process.Argv, err = scriptArgv(t.Script)
 	} else if err = t.line.refuse(call, values{args, call.Args}); err == nil {
 		process.Argv = t.line.argv(values{args, call.Args})
+		secrets, err = t.line.confine(call, process.Dir)
 	}
 	if err != nil {
 		return tools.Plan{}, err
@@ -48,10 +50,12 @@ func (t *tool) prepare(_ context.Context, call *tools.Call) (tools.Plan, error) 
 	if process.Env, supplied, err = t.environ(call, args, process.Argv); err != nil {
 		return tools.Plan{}, err
 	}
-	return tools.Plan{
+	plan := tools.Plan{
 		Preview: t.preview(call, args, process, supplied),
 		Run:     func(ctx context.Context) tools.Result { return t.run(ctx, call, process) },
-	}, nil
+	}
+	plan.AskAbout(secrets)
+	return plan, nil
 }
 
 // located makes path arguments absolute if the command would look for them in another folder.

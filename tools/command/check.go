@@ -143,7 +143,11 @@ func (c *checker) scalar(w word) {
 		if p.slot == nil {
 			continue
 		}
+		if last := len(c.joined) - 1; p.slot.isPath() && !c.remote && (last < 0 || c.joined[last].node != w.node) {
+			c.joined = append(c.joined, w)
+		}
 		c.needsValue(p.slot, "is inside a word")
+		p.slot.inWord = true
 		p.slot.afterFolder = i > 0 && strings.HasSuffix(w.pieces[i-1].text, "/") && !strings.HasSuffix(w.pieces[i-1].text, "file://")
 		if w.holds("$[") {
 			c.code([]*slot{p.slot}, "as arithmetic by bash", asInteger)

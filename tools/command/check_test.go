@@ -153,7 +153,7 @@ func TestRunsCodeAsksWhateverItsEffect(t *testing.T) {
 
 func TestPrograms(t *testing.T) {
 	got := Programs(`f() { ls; }; cd a && f | sudo ./run {{x}} $(date); ssh h uptime; docker exec c top; "$X"; ls`, "/base")
-	if want := []string{"ls", "sudo", "/base/run", "date", "ssh", "docker"}; !slices.Equal(got, want) {
+	if want := []string{"ls", "sudo", "date", "ssh", "docker"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

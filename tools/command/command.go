@@ -42,7 +42,7 @@ type tool struct {
 	env   []setting
 }
 
-// New checks a declaration and makes its tool. It runs nothing and reads no file.
+// New checks a declaration and makes its tool. It runs nothing.
 func New(spec tools.Spec, config Config) (tools.Tool, error) {
 	t := &tool{Config: config}
 	texts := []string{t.Line, t.Stdin}

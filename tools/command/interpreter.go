@@ -118,3 +118,30 @@ func (c *checker) hiddenInterpreter(args []word) {
 		}
 	}
 }
+
+// scriptOf finds the file that an interpreter is told to run.
+func scriptOf(name string, args []word) (script word, ok bool) {
+	in, _ := interpreterOf(name)
+	switch {
+	case name == "." || name == "source":
+		in.program = 1
+	case (name == "uv" || name == "deno" || name == "bun") && len(args) > 0 && args[0].is("run"):
+		in, args = interpreter{program: 1, valued: "--with --python"}, args[1:]
+	case isShell(name):
+		in.code = "c s"
+	}
+	for i := 0; i < len(args) && in.program == 1; i++ {
+		option, isOption, takesNext := args[i].option(in.code + " " + in.valued)
+		switch {
+		case !isOption:
+			return args[i], !in.noStdin // the operand of awk or sed is the program itself
+		case option == "f" && takesNext && i+1 < len(args):
+			return args[i+1], true
+		case listed(in.code, option):
+			return word{}, false
+		case takesNext:
+			i++
+		}
+	}
+	return word{}, false
+}

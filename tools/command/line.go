@@ -22,6 +22,7 @@ type line struct {
 	edits    []edit
 	direct   []word // if no shell is needed: the program and its arguments
 	operands []word // those that must not come out looking like an option
+	joined   []word // those that join a path to other text
 	programs []string
 	moves    bool // it changes folder
 }

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -61,6 +62,9 @@ func (c *checker) command(words []word, local bool) {
 	} else if !c.interpreter(name, args) {
 		c.hiddenInterpreter(args)
 	}
+	if script, ok := scriptOf(name, args); ok && local {
+		c.beside(script)
+	}
 }
 
 func (c *checker) programName(words []word, local bool) {
@@ -74,19 +78,36 @@ func (c *checker) programName(words []word, local bool) {
 	if !local {
 		return
 	}
+	if strings.Contains(w.prefix(), "/") {
+		c.beside(w)
+	}
 	name := w.prefix()
-	if c.base != "" && (strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")) {
-		e := edit{start: int(w.node.Pos().Offset()), text: Quote(filepath.ToSlash(c.base) + "/")}
-		if e.end = e.start; strings.HasPrefix(c.source[e.start:], "./") {
-			e.end += len("./")
-		}
-		c.edits = append(c.edits, e)
-		w.pieces[0].text = filepath.ToSlash(c.base) + "/" + strings.TrimPrefix(name, "./")
-		name = filepath.Join(c.base, name)
+	if c.moves && strings.Contains(name, "/") && !filepath.IsAbs(name) {
+		return // where it lies is not known yet
 	}
 	if w.isLiteral() && !w.expands && name != "" && !builtin(name) && !slices.Contains(c.functions, name) && !slices.Contains(c.programs, name) {
 		c.programs = append(c.programs, name)
 	}
+}
+
+// beside makes the path of a program or a script relative to the tools file: always
+// for ./ and ../ unless the line has changed folder, and otherwise if there is such a file.
+func (c *checker) beside(w word) {
+	name := w.prefix()
+	if c.base == "" || name == "" || filepath.IsAbs(name) {
+		return
+	}
+	if dotted := strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../"); !dotted || c.moves {
+		if info, err := os.Stat(filepath.Join(c.base, name)); err != nil || info.IsDir() || !w.isLiteral() {
+			return
+		}
+	}
+	e := edit{start: int(w.node.Pos().Offset()), text: Quote(filepath.ToSlash(c.base) + "/")}
+	if e.end = e.start; strings.HasPrefix(c.source[e.start:], "./") {
+		e.end += len("./")
+	}
+	c.edits = append(c.edits, e)
+	w.pieces[0].text = filepath.ToSlash(c.base) + "/" + strings.TrimPrefix(name, "./")
 }
 
 func (c *checker) find(args []word, local bool) {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -42,6 +43,8 @@ func (s *slot) refuse(call *tools.Call, words []string) error {
 	switch {
 	case s.afterOption && len(words) == 0 && call.Args.Has(s.param.Name):
 		return fmt.Errorf("is empty, so the option before %s would take the next word; give at least one item", s)
+	case s.inWord && s.free() && s.param.Min == nil && !s.param.Required() && strings.Join(words, "") == "":
+		return errors.New("is empty, which would change the word that it is part of; give a value or leave it out, or have the tool set min = 0")
 	case s.single && !s.flagged() && len(words) != 1:
 		return fmt.Errorf("must be one item, since the word after %s is run as a command", s)
 	}

@@ -43,6 +43,7 @@ type slot struct {
 
 	hops        []bool // for each remote shell that reads it, whether it is alone there
 	afterOption bool
+	inWord      bool
 	afterFolder bool   // it continues a path, as in notes/{{file}}
 	inFind      bool   // among the words of find -exec
 	single      bool   // a second word would be taken for a command

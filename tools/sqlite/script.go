@@ -23,8 +23,10 @@ type statement struct {
 
 var (
 	// token matches a comment, a quoted text or name, a word or variable, or one sign.
-	token = lazy(`--[^\n]*|(?s:/\*.*?(?:\*/|$))|'[^']*'?|"[^"]*"?|` + "`[^`]*`?" + `|\[[^\]]*\]?|[:@?]?[\w$[:^ascii:]]+|\S`)
-	named = lazy(`^[:@$]\pL`)
+	token    = lazy(`--[^\n]*|(?s:/\*.*?(?:\*/|$))|'[^']*'?|"[^"]*"?|` + "`[^`]*`?" + `|\[[^\]]*\]?|[:@?]?[\w$[:^ascii:]]+|\S`)
+	named    = lazy(`^[:@$]\pL`)
+	list     = lazy(`(?i)\bIN\s*\(\s*([:@$]\w+)\s*\)`)
+	computed = lazy(`(?i)(?:\b(?:count|sum|avg|total|length|abs|round)\s*\([^()]*\)|[\w)]\s*[-+*/]\s*[\w.]+)\s*[<>=!]+\s*[:@$](\w+)`)
 	// placeholder is the spelling of commands and URLs.
 	placeholder = lazy(`\{\{\s*(\w+)(?::\w+)?\s*\}\}`)
 )

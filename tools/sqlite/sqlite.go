@@ -29,12 +29,12 @@ type Config struct {
 // New checks a declaration and makes its tool. It opens nothing. Unless the
 // spec's effect is [tools.Write], the tool cannot change the database.
 func New(spec tools.Spec, config Config) (tools.Tool, error) {
-	script, err := parse(config.SQL)
-	if err != nil {
-		return nil, err
-	}
 	if spec.Schema != nil && len(config.Params) == 0 {
 		config.Params, config.HasParams = tools.ParamsOf(spec.Schema), true
+	}
+	script, err := parse(spread(config.SQL, config.Params))
+	if err != nil {
+		return nil, err
 	}
 	params, err := script.params(config.Params, config.HasParams)
 	if err != nil {
@@ -87,6 +87,17 @@ func Query() tools.Tool {
 	})
 }
 
+// spread makes IN (:ids) mean the items of an array, which is bound as JSON text.
+func spread(text string, params []tools.Param) string {
+	return list().ReplaceAllStringFunc(text, func(match string) string {
+		variable := list().FindStringSubmatch(match)[1]
+		if slices.ContainsFunc(params, func(p tools.Param) bool { return p.Name == variable[1:] && p.Type == tools.TypeArray }) {
+			return "IN (SELECT value FROM json_each(" + variable + "))"
+		}
+		return match
+	})
+}
+
 // parse splits an author's SQL, and refuses the ways of naming a value that would not work.
 func parse(text string) (*script, error) {
 	s := split(text)
@@ -108,7 +119,8 @@ func parse(text string) (*script, error) {
 	return s, nil
 }
 
-// params returns the tool's parameters. With no table, each variable is a required string.
+// params returns the tool's parameters. With no table, each variable is a required
+// string, or a number if it is compared with a computed one, which SQLite never finds equal to text.
 func (s *script) params(declared []tools.Param, hasTable bool) ([]tools.Param, error) {
 	params := slices.Clone(declared)
 	for _, name := range s.names() {
@@ -118,7 +130,11 @@ func (s *script) params(declared []tools.Param, hasTable bool) ([]tools.Param, e
 		if hasTable {
 			return nil, fmt.Errorf(":%s is not in params; declare it", name)
 		}
-		params = append(params, tools.Param{Name: name})
+		p := tools.Param{Name: name}
+		if slices.ContainsFunc(computed().FindAllStringSubmatch(s.text, -1), func(match []string) bool { return match[1] == name }) {
+			p.Type = tools.TypeNumber
+		}
+		params = append(params, p)
 	}
 	for _, p := range declared {
 		quoted := slices.ContainsFunc(s.literals, func(text string) bool { return strings.Contains(text, ":"+p.Name) })

@@ -1,8 +1,10 @@
 package template
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"toolchat/internal/spell"
 	"toolchat/tools"
@@ -57,6 +59,10 @@ func Params(declared []tools.Param, hasTable bool, texts ...string) ([]tools.Par
 		}
 	}
 	for i := range params {
+		holds := func(part string) bool { return strings.Contains(strings.Join(texts, " "), part) }
+		if name := params[i].Name; slices.Contains(goKeywords, name) && holds("{{"+name+"}}") && !holds("{{"+name+":") {
+			return nil, fmt.Errorf("{{%s}} is left as it is, for Go templates; for the parameter, write {{%[1]s:%s}}", name, cmp.Or(params[i].Type, tools.TypeString))
+		}
 		if params[i].Type == "" {
 			params[i].Type = tools.TypeString
 		}

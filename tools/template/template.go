@@ -90,3 +90,14 @@ func cutName(text string) (name, rest string) {
 func inName(c byte, index int) bool {
 	return c == '_' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || index > 0 && c >= '0' && c <= '9'
 }
+
+// Literal returns a text that takes no placeholders, or an error if it holds one.
+func Literal(text string) (string, error) {
+	parts, err := Parse(text)
+	for _, part := range parts {
+		if part.Name != "" {
+			return "", fmt.Errorf(`{{%s}} is not filled in here; remove it, or write \{{ for literal braces`, part.Name)
+		}
+	}
+	return Filled(parts).String(), err
+}

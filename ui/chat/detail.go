@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -125,14 +124,12 @@ func (m *model) act(c *call, key string) tea.Cmd {
 	return nil
 }
 
-// given is the call's arguments without those that its tool fixes.
+// given is the call's arguments without those that its tool now fixes.
 func (m *model) given(c *call) tools.Args {
-	args := tools.Args{}
-	maps.Copy(args, c.Args)
 	if tool := m.view.Box.All.Find(c.Tool); tool != nil {
-		maps.DeleteFunc(args, func(name string, _ json.RawMessage) bool { return tool.With.Has(name) })
+		return tool.Unfixed(c.Args)
 	}
-	return args
+	return c.Args
 }
 
 func (m *model) runAgain(c *call, edit bool) tea.Cmd {

@@ -21,7 +21,7 @@ func (m *model) welcome(width int) (lines []string) {
 		{words: inUse, ink: muted},
 		{words: "Add your own", ink: strong, gap: true},
 		{words: "In another terminal; this chat picks it up:", ink: muted},
-		{words: "toolchat add free 'df -h {{dir:path}}' --read"},
+		{words: "toolchat add where 'which {{program}}' --read"},
 	}
 	if _, isDemo := m.view.Model.(demo.Model); isDemo {
 		texts = append(texts,
@@ -70,6 +70,7 @@ func helpPage() dialog {
 		"c, C", "copy it as a shell command; copy its output",
 		"o", "open its declaration in $EDITOR")
 	section("Approvals",
-		"y, a, n", "once, always in this session, refuse. A letter counts only when typed alone")
+		"y, a, n", "once, always in this session, refuse. A letter counts only when typed alone",
+		"Ctrl+Y", "once, also while you are writing")
 	return newPage("Help", items)
 }

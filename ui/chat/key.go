@@ -14,9 +14,10 @@ import (
 // key sends a key to the first that wants it: a dialog, a question, the focused pane.
 func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
 	name := key.String()
-	switch {
-	case name == "ctrl+c":
+	if name == "ctrl+c" {
 		return m.interrupt()
+	}
+	switch m.lastCtrlC = (time.Time{}); {
 	case name == "ctrl+z":
 		return tea.Suspend
 	case name == "ctrl+l":
@@ -27,7 +28,7 @@ func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
 		return m.top().key(m, key)
 	}
 	// In the trace, letters that do nothing else may answer as well.
-	if q := m.question; q != nil && (m.focus == onInput || q.reason != nil || strings.ContainsAny(key.Text, "yan")) {
+	if q := m.question; q != nil && (m.focus == onInput || q.reason != nil || strings.ContainsAny(key.Text, "yan") || name == "ctrl+y") {
 		if cmd, taken := q.key(m, key); taken {
 			return cmd
 		}

@@ -18,7 +18,7 @@ import (
 const (
 	readTime    = 200 * time.Millisecond // nobody has read a question that is younger
 	quietBefore = 700 * time.Millisecond
-	quietAfter  = 250 * time.Millisecond
+	quietAfter  = 450 * time.Millisecond // twice that for "a", which allows more and is a word
 )
 
 // A question stands above the input until y, a or n answers it.
@@ -30,6 +30,7 @@ type question struct {
 	call   string // the id of the call that it is about, if any
 	answer func(*model, tools.Answer) tea.Cmd
 
+	asked   time.Time
 	shown   time.Time // zero while something covers it
 	seenEnd bool
 	held    *tea.KeyPressMsg // may be an answer, or the start of a word
@@ -37,7 +38,7 @@ type question struct {
 }
 
 func (m *model) ask(q *question) tea.Cmd {
-	q.pinned, q.stays, m.question = true, true, q
+	q.pinned, q.stays, q.asked, m.question = true, true, time.Now(), q
 	if m.blurred {
 		return tea.Raw("\a")
 	}
@@ -89,8 +90,12 @@ func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) 
 	if (!q.atEnd || q.top != spot{}) && q.move(name) {
 		return nil, true
 	}
+	if name == "ctrl+y" {
+		q.held = &tea.KeyPressMsg{Text: "y"}
+		return q.decide(m), true
+	}
 	letter := strings.ToLower(key.Text)
-	if time.Since(m.input.lastTyped) < quietBefore || letter != "y" && letter != "n" && (letter != "a" || !q.always) {
+	if q.writing(m) || m.focus == onInput && time.Since(m.input.lastTyped) < quietBefore || letter != "y" && letter != "n" && (letter != "a" || !q.always) {
 		return nil, false
 	}
 	if letter == "n" && q.call != "" {
@@ -99,7 +104,11 @@ func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) 
 	}
 	q.held = &key
 	unread := q.shown.IsZero() || time.Since(q.shown) < readTime
-	return after(quietAfter, func(m *model) tea.Cmd {
+	wait := quietAfter
+	if letter == "a" {
+		wait *= 2
+	}
+	return after(wait, func(m *model) tea.Cmd {
 		if q.held != &key || m.question != q {
 			return nil
 		} else if unread {
@@ -108,6 +117,11 @@ func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) 
 		}
 		return q.decide(m)
 	}), true
+}
+
+// writing reports whether the user has gone on with a message since the question came. Letters are then text, however slowly typed.
+func (q *question) writing(m *model) bool {
+	return m.focus == onInput && !m.input.empty() && m.input.lastTyped.After(q.asked)
 }
 
 // decide acts on the held letter. Nothing is allowed whose end has not been on the screen.
@@ -139,7 +153,8 @@ func (q *question) reasonKey(m *model, key tea.KeyPressMsg) tea.Cmd {
 }
 
 // view takes as many of the lines on offer as it needs.
-func (q *question) view(t *theme, width, height int) pane {
+func (q *question) view(m *model, width, height int) pane {
+	t := m.theme
 	body := q.draw(t, width-3, max(height-2, 1))
 	if q.seenEnd = q.seenEnd || q.atEnd; q.shown.IsZero() {
 		q.shown = time.Now()
@@ -160,6 +175,8 @@ func (q *question) view(t *theme, width, height int) pane {
 		last, view.cursor = t.paint(warn, label)+line, tea.NewCursor(len(label)+x, 0)
 	case !q.seenEnd:
 		last = t.paint(warn, " ↓ more below: read to the end first. ") + t.keys(width-38, "PgDn", "on", "End", "skip", "n", "no")
+	case q.writing(m):
+		last = " " + t.keys(width-1, "Ctrl+Y", q.hints[1], "Tab, or an empty line,", "for the other answers")
 	}
 	if len(view.lines)+2 < height { // room to breathe
 		view.lines = append(view.lines, "")

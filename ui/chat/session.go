@@ -140,7 +140,12 @@ func (m *model) retry(string) tea.Cmd {
 	return nil
 }
 
-func (m *model) compact(string) tea.Cmd { return m.start(&turn{}, m.host.Compact) }
+func (m *model) compact(string) tea.Cmd {
+	if len(m.host.Conversation.State().Messages) < 2 {
+		return m.say("There is nothing to summarise yet.")
+	}
+	return m.start(&turn{}, m.host.Compact)
+}
 
 func (m *model) copyAnswer(string) tea.Cmd {
 	if m.transcript.answer == "" {

@@ -85,6 +85,10 @@ func serverForm() *form {
 			f.problem, f.at = "The URL is empty.", 0
 			return nil
 		}
+		if !strings.Contains(url, "://") {
+			f.problem, f.at = "Begin the URL with https://, or with http:// for a server on this machine.", 0
+			return nil
+		}
 		return m.test(f, load.Stored{Name: "server", BaseURL: url, Key: strings.TrimSpace(f.fields[1].value())}, "")
 	}
 	return f

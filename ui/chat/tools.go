@@ -97,6 +97,11 @@ func (m *model) runTool(rest string) tea.Cmd {
 		return m.fail(err)
 	}
 	if slices.Contains(m.view.InUse, tool) && lacks(tool, args) {
+		for name := range args {
+			if !slices.Contains(tools.Names(tool.Params()), name) {
+				return m.fail(fmt.Errorf("there is no parameter %s; %s", name, host.Usage(tool)))
+			}
+		}
 		return m.open(m.argumentForm(tool, args, m.host.Run))
 	}
 	return m.direct(m.host.Run, tool.Alias, args, true)

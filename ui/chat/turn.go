@@ -123,7 +123,8 @@ func (m *model) finish(outcome event.Outcome) tea.Cmd {
 	case event.Cancelled:
 		m.transcript.notice(muted, "Cancelled.")
 	case event.Deferred:
-		m.transcript.notice(warn, outcome.Reason+"\nEnter on an empty line tries again; a new prompt drops the pending calls.")
+		m.transcript.notice(warn, outcome.Reason+"\n"+show.Count(m.host.Conversation.State().Pending, "call")+
+			" pending. Enter on an empty line tries again; a new prompt, /run or /compact drops them.")
 	case event.Failed:
 		if !t.direct || !t.heard { // else the result has been shown
 			m.transcript.notice(bad, outcome.Reason)

@@ -82,11 +82,14 @@ func (m *model) chat(height int) pane {
 			below = append(below, t.paint(muted, " queued: "+show.Line(queued.text, m.width)))
 		}
 	}
+	if len(m.queue) > 3 {
+		below = append(below, t.paint(muted, fmt.Sprintf(" and %d more", len(m.queue)-3)))
+	}
 	below = append(below, m.completion.view(t, m.width, min(8, height/2))...)
 	var cursor *tea.Cursor
 	if m.question != nil {
 		room := height - len(below) - len(typing.lines) - 1
-		asking := m.question.view(t, m.width, max(room-room/5, min(room, 6)))
+		asking := m.question.view(m, m.width, max(room-room/5, min(room, 6)))
 		if cursor = asking.cursor; cursor != nil {
 			cursor.Y += len(below)
 		}

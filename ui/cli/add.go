@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -30,8 +31,12 @@ func (a *app) addCommand() *cobra.Command {
 	var table added
 	var read, project bool
 	cmd := &cobra.Command{
-		Use:               "add NAME 'COMMAND'",
-		Short:             "Add a command line as a tool",
+		Use:   "add NAME 'COMMAND'",
+		Short: "Add a command line as a tool",
+		Long: `Add a command line as a tool.
+
+Each {{name}} in the command is a parameter that the model fills in, and that stays one argument.
+It is text, unless it says {{name:integer}}, {{name:number}} or {{name:path}}. A path must lie inside the folder that toolchat runs in.`,
 		Example:           "  toolchat add last_change 'git log -1 -- {{file:path}}' -d 'Who last changed a file' --read",
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(_ *cobra.Command, words []string) error {
@@ -89,6 +94,14 @@ func (a *app) add(name string, table added, path string) error {
 	}
 	for _, param := range command.PathLike(table.Command) {
 		a.say("{{%s}} looks like a path. Write {{%[1]s:path}} to keep it inside the workspace.", param)
+	}
+	for _, missing := range after.Missing() {
+		if strings.HasPrefix(missing.Cause, "the program") && !slices.Contains(before.Missing(), missing) {
+			a.say("%s. A path such as ./run.sh is relative to %s.", strings.ToUpper(missing.Cause[:1])+missing.Cause[1:], show.Path(path))
+		}
+	}
+	if box, err := after.Toolbox(nil, nil); err == nil && box.All.Find(name) != nil && box.Granted.Find(name) == nil {
+		defer a.say("It is not in use until a [[start]] rule of that file names it.")
 	}
 	try, asks := "toolchat call "+name, "It asks before each run; --read, or effect = \"read\", lets it run unasked."
 	for _, p := range tools.ParamsOf(tool.Spec().Schema) {

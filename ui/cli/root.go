@@ -32,7 +32,7 @@ Exit codes: 0 finished, 1 failed, 2 usage or configuration, 3 a call needed appr
 		SilenceUsage:      true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+		return fmt.Errorf("%w; see %s --help, or put -- before a prompt that begins with a dash", err, cmd.CommandPath())
 	})
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.Model, "model", "m", "", "the model, as `[PROVIDER/]MODEL`")
@@ -63,6 +63,14 @@ Exit codes: 0 finished, 1 failed, 2 usage or configuration, 3 a call needed appr
 		a.statsCommand(), a.modelsCommand(), a.mcpCommand(),
 	)
 	a.completeFlags(root)
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(cmd *cobra.Command, words []string) error {
+		if _, rest, _ := root.Find(words); len(rest) > 0 {
+			return takes(0, 0)(cmd, words)
+		}
+		return nil
+	}
 	return root
 }
 
