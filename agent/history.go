@@ -71,6 +71,8 @@ func (h *history) apply(e event.Event) {
 		if t.calls != nil {
 			t.running[e.ID] = true
 		}
+		h.events = append(h.events, e.Past())
+		return
 	case *event.ToolEnd:
 		t.answer(e)
 	case *event.Compact:

@@ -3,8 +3,10 @@ package agent
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
+	"unsafe"
 
 	"toolchat/agent/event"
 )
@@ -147,7 +149,7 @@ type stream struct {
 }
 
 func (s *stream) Write(p []byte) (int, error) {
-	s.add(string(p))
+	s.add(unsafe.String(unsafe.SliceData(p), len(p))) // add keeps none of it, and copies of a flood would swell the heap
 	return len(p), nil
 }
 
@@ -156,7 +158,7 @@ func (s *stream) add(text string) {
 	defer s.mu.Unlock()
 	text = s.secrets.Mask(s.held + text)
 	whole := len(text) - s.secrets.begun(text)
-	if s.held = text[whole:]; whole > 0 {
+	if s.held = strings.Clone(text[whole:]); whole > 0 {
 		s.outbox.merge(s, text[:whole])
 	}
 }

@@ -99,6 +99,12 @@ type ToolRun struct {
 	Stop    func() `json:"-"`       // ends this call alone; nil in a replay
 }
 
+// Past is the event without Stop, which would keep the whole turn in memory.
+func (e ToolRun) Past() *ToolRun {
+	e.Stop = nil
+	return &e
+}
+
 // ToolOutput is live output of a running call. Of a flood, parts are left out.
 type ToolOutput struct {
 	Head

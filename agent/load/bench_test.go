@@ -22,7 +22,7 @@ var samples = []string{
 
 // BenchmarkLoad takes command tools from a file to a session's toolbox.
 func BenchmarkLoad(b *testing.B) {
-	defer debug.SetGCPercent(debug.SetGCPercent(1000)) // as while the program starts
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // as while the program starts
 	b.Setenv("XDG_CONFIG_HOME", b.TempDir())
 	b.Setenv("XDG_DATA_HOME", b.TempDir())
 	for _, count := range []int{0, 200, 2000} {

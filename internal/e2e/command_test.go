@@ -165,3 +165,31 @@ func TestTheStarterAddsLittleToARequestAndCanBeCached(t *testing.T) {
 	holds(t, prefix, "fetch_url")
 	equal(t, strings.HasPrefix(string(second.Body), prefix), true)
 }
+
+func TestPullingAModel(t *testing.T) {
+	t.Parallel()
+	finish := make(chan struct{})
+	ollama := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/api/pull" {
+			http.NotFound(w, r)
+			return
+		}
+		fmt.Fprintln(w, `{"status":"pulling layer","completed":250000000,"total":1000000000}`)
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case <-finish:
+			fmt.Fprintln(w, `{"status":"success"}`)
+		case <-r.Context().Done():
+		}
+	}))
+	t.Cleanup(ollama.Close)
+	d := newDesk(t, "")
+	d.write("bin/ollama", "#!/bin/sh")
+	d.env = append(d.env, "OLLAMA_HOST="+ollama.URL, "PATH="+d.path("bin"))
+	w := d.chat()
+	w.say("/setup", "Pull a model")
+	w.press("pull", enter, enter)
+	w.see("pulling layer", "█+░+ +25% +250 of 1000 MB")
+	close(finish)
+	w.see("ollama/qwen3:4b ·")
+}

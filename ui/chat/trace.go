@@ -62,7 +62,9 @@ func (t *trace) change(id string, update func(*call)) {
 
 func (t *trace) finish(e *event.ToolEnd) {
 	t.change(e.ID, func(c *call) {
-		c.end, c.asking, c.tail = e, false, ""
+		if c.end, c.asking, c.tail = e, false, ""; c.run != nil {
+			c.run = c.run.Past()
+		}
 		t.open = slices.DeleteFunc(t.open, func(other *call) bool { return other == c })
 		if c.output == nil || c.output.Size() <= int64(len(e.Output)) || c.tokens > 0 {
 			c.output = nil

@@ -43,7 +43,7 @@ type app struct {
 // Main runs the command line in os.Args, and returns the exit code.
 func Main(program Program) int {
 	// Starting makes little garbage, and a short run is over before it is worth collecting.
-	usual := debug.SetGCPercent(1000)
+	usual := debug.SetGCPercent(400)
 	time.AfterFunc(50*time.Millisecond, func() { debug.SetGCPercent(usual) })
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
