@@ -28,7 +28,7 @@ func TestSignalsRestoreTheTerminalAndEndTools(t *testing.T) {
 
 func TestTheChatEndsWithItsTerminal(t *testing.T) {
 	t.Parallel()
-	for _, line := range []string{`exec "$0" -i 'call slow'`, `trap '' HUP; exec "$0" -i 'call slow'`} {
+	for _, line := range []string{`exec "$0" -i 'call slow'`, `trap '' HUP; "$0" -i 'call slow'; exit $?`} { // in the second, no signal comes
 		d := newDesk(t, debugged)
 		w := d.open(100, 30, d.shell(line))
 		w.see("step two")

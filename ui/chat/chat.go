@@ -6,12 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"sync/atomic"
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/term"
 
 	"toolchat/agent/host"
 	"toolchat/ui/show"
@@ -25,7 +27,7 @@ type Options struct {
 	Send    bool        // the draft is the first message; else it waits to go with that
 }
 
-// Run shows the chat until the user quits. After a signal it returns [context.Canceled].
+// Run shows the chat until the user quits. After a signal, or once its terminal has closed, it returns [context.Canceled].
 func Run(options Options) error {
 	var program atomic.Pointer[tea.Program]
 	send := func(msg tea.Msg) {
@@ -53,11 +55,12 @@ func Run(options Options) error {
 	m.logs = logs
 	m.begin(options.Draft, options.Send)
 	// The renderer draws a change at once if its last frame is this old; the chat paces streams itself.
-	program.Store(tea.NewProgram(m, tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithoutSignalHandler(), tea.WithFPS(120)))
+	program.Store(tea.NewProgram(m, tea.WithContext(ctx), tea.WithInput(keyboard{options.In, cancel}), tea.WithOutput(options.Out), tea.WithoutSignalHandler(), tea.WithFPS(120)))
 	go watchSignals(ctx, cancel, &m.away)
 
 	_, err = program.Load().Run()
-	signalled := ctx.Err()
+	_, _, gone := term.GetSize(options.Out.Fd())
+	signalled := ctx.Err() != nil || gone != nil
 	cancel()
 	m.turns.Wait() // so that tools have ended, and the log has their results
 	for _, path := range m.drafts {
@@ -66,10 +69,24 @@ func Run(options Options) error {
 	if id := h.Saved(); id != "" {
 		fmt.Fprintf(options.Out, "To go on: toolchat -c   (or: toolchat --session %s)\n", id)
 	}
-	if signalled != nil && errors.Is(err, tea.ErrProgramKilled) {
-		return signalled
+	if signalled {
+		return context.Canceled
 	}
 	return err
+}
+
+// A keyboard ends the chat when its terminal has closed, since SIGHUP does not reach every process.
+type keyboard struct {
+	*os.File
+	closed func()
+}
+
+func (k keyboard) Read(p []byte) (int, error) {
+	n, err := k.File.Read(p)
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.EIO) {
+		k.closed()
+	}
+	return n, err
 }
 
 func watchSignals(ctx context.Context, quit func(), away *atomic.Bool) {

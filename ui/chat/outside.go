@@ -27,7 +27,7 @@ type errand struct {
 }
 
 func (e *errand) Run() error            { return e.run(*e) }
-func (e *errand) SetStdin(r io.Reader)  { e.in = r }
+func (e *errand) SetStdin(r io.Reader)  { e.in = r.(keyboard).File } // a child must get the terminal itself
 func (e *errand) SetStdout(w io.Writer) { e.out = w }
 func (e *errand) SetStderr(io.Writer)   {}
 

@@ -58,7 +58,7 @@ func (a *app) exitCode(ctx context.Context, err error) int {
 	problems, inFiles := errors.AsType[config.Problems](err)
 	switch {
 	case err == nil:
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, errors.Is(err, context.Canceled):
 		code = exitInterrupted
 	case reported:
 	case errors.Is(err, syscall.EPIPE):
