@@ -190,20 +190,13 @@ func (w window) say(line string, patterns ...string) {
 	w.seeNo("Esc cancels")
 }
 
-// answer presses a letter as a person does, who has read the question and tries again if nothing happens.
+// answer waits for a question, presses a letter, and waits for the question to go.
 func (w window) answer(question, letter string) {
 	w.Helper()
 	w.see(question)
-	last, asked := time.Now(), regexp.MustCompile(question)
-	w.must(w.Await("the answer being taken", func(screen string) bool {
-		if !asked.MatchString(screen) {
-			return true
-		} else if time.Since(last) > 800*time.Millisecond {
-			last = time.Now().Add(time.Second)
-			w.press(letter)
-		}
-		return false
-	}))
+	w.press(letter)
+	asked := regexp.MustCompile(question)
+	w.must(w.Await("the answer being taken", func(screen string) bool { return !asked.MatchString(screen) }))
 }
 
 func (w window) exits(want int) {

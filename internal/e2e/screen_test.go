@@ -154,5 +154,5 @@ func TestNoColor(t *testing.T) {
 	d.serve(mock.Script(mock.Calls("broken", "{}"), mock.Text(report)))
 	w := d.chat("-i", "go")
 	w.see("こんにちは")
-	equal(t, regexp.MustCompile(`\x1b\[(\d+;)*([349][0-8]|10[0-7])[;m]`).FindString(w.Raw()), "")
+	equal(t, regexp.MustCompile(`\x1b\[(\d+;)*([349][0-8]|10[0-7])(;\d+)*m`).FindString(w.Raw()), "")
 }

@@ -16,7 +16,6 @@ import (
 
 // A letter answers a question only when it stands alone, so that no sentence can.
 const (
-	readTime    = 200 * time.Millisecond // nobody has read a question that is younger
 	quietBefore = 700 * time.Millisecond
 	quietAfter  = 450 * time.Millisecond // twice that for "a", which allows more and is a word
 )
@@ -31,7 +30,7 @@ type question struct {
 	answer func(*model, tools.Answer) tea.Cmd
 
 	asked   time.Time
-	shown   time.Time // zero while something covers it
+	shown   bool // it was in the last frame
 	seenEnd bool
 	held    *tea.KeyPressMsg // may be an answer, or the start of a word
 	reason  *field           // being typed, after n
@@ -80,7 +79,7 @@ func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) 
 		return q.reasonKey(m, key), true
 	}
 	if held := q.held; held != nil {
-		if name == "enter" {
+		if name == "enter" || key.Text == held.Text { // no word begins yy
 			return q.decide(m), true
 		}
 		q.held = nil
@@ -95,7 +94,7 @@ func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) 
 		return q.decide(m), true
 	}
 	letter := strings.ToLower(key.Text)
-	if q.writing(m) || m.focus == onInput && time.Since(m.input.lastTyped) < quietBefore || letter != "y" && letter != "n" && (letter != "a" || !q.always) {
+	if !q.shown || q.writing(m) || m.focus == onInput && time.Since(m.input.lastTyped) < quietBefore || letter != "y" && letter != "n" && (letter != "a" || !q.always) {
 		return nil, false
 	}
 	if letter == "n" && q.call != "" {
@@ -103,16 +102,12 @@ func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) 
 		return nil, true
 	}
 	q.held = &key
-	unread := q.shown.IsZero() || time.Since(q.shown) < readTime
 	wait := quietAfter
 	if letter == "a" {
 		wait *= 2
 	}
 	return after(wait, func(m *model) tea.Cmd {
 		if q.held != &key || m.question != q {
-			return nil
-		} else if unread {
-			q.held = nil
 			return nil
 		}
 		return q.decide(m)
@@ -128,7 +123,7 @@ func (q *question) writing(m *model) bool {
 func (q *question) decide(m *model) tea.Cmd {
 	letter := strings.ToLower(q.held.Text)
 	switch q.held = nil; {
-	case q.shown.IsZero() || time.Since(q.shown) < readTime:
+	case !q.shown:
 		return nil
 	case letter != "n" && !q.seenEnd:
 		q.move("pgdown")
@@ -156,9 +151,7 @@ func (q *question) reasonKey(m *model, key tea.KeyPressMsg) tea.Cmd {
 func (q *question) view(m *model, width, height int) pane {
 	t := m.theme
 	body := q.draw(t, width-3, max(height-2, 1))
-	if q.seenEnd = q.seenEnd || q.atEnd; q.shown.IsZero() {
-		q.shown = time.Now()
-	}
+	q.seenEnd, q.shown = q.seenEnd || q.atEnd, true
 	title := t.paint(strong, q.title)
 	if q.top != (spot{}) {
 		title += t.paint(warn, "  ↑ more above")
@@ -175,6 +168,8 @@ func (q *question) view(m *model, width, height int) pane {
 		last, view.cursor = t.paint(warn, label)+line, tea.NewCursor(len(label)+x, 0)
 	case !q.seenEnd:
 		last = t.paint(warn, " ↓ more below: read to the end first. ") + t.keys(width-38, "PgDn", "on", "End", "skip", "n", "no")
+	case q.held != nil:
+		last = " " + t.paint(chosen, " "+q.held.Text+" ") + t.paint(muted, " unless you type on")
 	case q.writing(m):
 		last = " " + t.keys(width-1, "Ctrl+Y", q.hints[1], "Tab, or an empty line,", "for the other answers")
 	}

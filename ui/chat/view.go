@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -29,7 +28,7 @@ func (m *model) View() tea.View {
 	}
 	if s := m.selection; s.lines != nil {
 		if m.question != nil {
-			m.question.shown = time.Time{}
+			m.question.shown = false
 		}
 		view.Content = strings.Join(s.view(m.theme), "\n")
 		return view
@@ -38,7 +37,7 @@ func (m *model) View() tea.View {
 	var body pane
 	if d := m.top(); d != nil {
 		if body = d.view(m, m.width, m.height-1); m.question != nil {
-			m.question.shown = time.Time{}
+			m.question.shown = false
 		}
 	} else {
 		body = m.chat(m.height - 1)
