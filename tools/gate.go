@@ -84,6 +84,7 @@ func (g *Gate) CallAll(ctx context.Context, requests []Request) (endings []Endin
 		}
 		if err == nil && ctx.Err() == nil {
 			if decision := decide(ctx, g.Hooks.BeforeTool, call); decision.Action == Defer {
+				reads.Wait()
 				return endings[:i], decision
 			} else if decision.Action != Proceed {
 				if err = errors.New(decision.String()); decision.Action == Stop {
