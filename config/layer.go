@@ -17,8 +17,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// MaxFile is the size limit of a tools file.
-const MaxFile = 4 << 20
+// maxFile is the size limit of a tools file.
+const maxFile = 4 << 20
 
 // A layer is one top-level file with all that it includes.
 type layer struct {
@@ -37,14 +37,14 @@ func hash(content []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// read returns at most one byte more than MaxFile.
+// read returns at most one byte more than maxFile.
 func read(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, MaxFile+1))
+	return io.ReadAll(io.LimitReader(file, maxFile+1))
 }
 
 // absent is also true when a folder on the way is a file, as with HOME=/dev/null.
@@ -60,11 +60,11 @@ func (l *layer) add(f *File, content []byte) {
 	fmt.Fprintf(&l.content, "%q %s\n", f.Path, hash(content))
 	script := f.Parent != nil && !strings.EqualFold(filepath.Ext(f.Path), ".toml")
 	switch {
-	case len(content) > MaxFile && script && !bytes.Contains(content, []byte("/// tool")):
+	case len(content) > maxFile && script && !bytes.Contains(content, []byte("/// tool")):
 		l.hashWhole(f.Path) // a compiled program, say: it declares nothing, but may be run
 		return
-	case len(content) > MaxFile:
-		l.problems.Add(Pos{File: name}, fmt.Sprintf("the file is over the limit of %d MiB", MaxFile>>20), "split it, and name the parts in include")
+	case len(content) > maxFile:
+		l.problems.Add(Pos{File: name}, fmt.Sprintf("the file is over the limit of %d MiB", maxFile>>20), "split it, and name the parts in include")
 		return
 	case script:
 		f.parseScript(Text(content), &l.problems)

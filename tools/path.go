@@ -84,8 +84,8 @@ var (
 	harmlessEnds  = []string{".example", ".sample", ".template", ".dist", ".pub"}
 )
 
-// LikelySecret reports whether a file's path suggests that it holds credentials.
-func LikelySecret(path string) bool {
+// likelySecret reports whether a file's path suggests that it holds credentials.
+func likelySecret(path string) bool {
 	parts := strings.Split(strings.ToLower(filepath.ToSlash(path)), "/")
 	base := parts[len(parts)-1]
 	if slices.Contains(harmlessEnds, filepath.Ext(base)) {
@@ -99,13 +99,13 @@ func LikelySecret(path string) bool {
 		})
 }
 
-// SecretIn is [LikelySecret] for a path relative to root. Root's own name counts,
+// SecretIn is likelySecret for a path relative to root. Root's own name counts,
 // once links are followed, since it may be ~/.ssh; the folders above it do not.
 func SecretIn(root, relative string) bool {
 	if target, err := filepath.EvalSymlinks(root); err == nil {
 		root = target
 	}
-	return LikelySecret(filepath.Join(filepath.Base(root), relative))
+	return likelySecret(filepath.Join(filepath.Base(root), relative))
 }
 
 // asGiven is name relative to root with no link followed, or else its last part.
@@ -136,7 +136,7 @@ func checkPaths(call *Call) (secrets []string, err error) {
 // Confine is an error unless name lies [Inside] root. If it is a likely secret, it returns where it leads.
 func Confine(root, name string) (secret []string, err error) {
 	target, err := Inside(root, name)
-	if err == nil && (LikelySecret(asGiven(root, name)) || SecretIn(root, target)) {
+	if err == nil && (likelySecret(asGiven(root, name)) || SecretIn(root, target)) {
 		return []string{target}, nil
 	}
 	return nil, err

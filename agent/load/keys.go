@@ -17,8 +17,8 @@ import (
 
 const keysVersion = 1
 
-// Keys is what the chat's setup has stored. Any tools file comes before it.
-type Keys struct {
+// keyFile is what the chat's setup has stored. Any tools file comes before it.
+type keyFile struct {
 	Version   int      `json:"version"`
 	Model     string   `json:"model"` // PROVIDER/MODEL
 	Providers []Stored `json:"providers"`
@@ -38,9 +38,9 @@ func (s Stored) Config() provider.Config {
 
 func keysPath() string { return filepath.Join(config.DataDir(), "keys.json") }
 
-// ReadKeys returns what is stored, which may be nothing.
-func ReadKeys() (Keys, error) {
-	var keys Keys
+// readKeys returns what is stored, which may be nothing.
+func readKeys() (keyFile, error) {
+	var keys keyFile
 	content, err := os.ReadFile(keysPath())
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return keys, nil
@@ -48,17 +48,17 @@ func ReadKeys() (Keys, error) {
 		return keys, err
 	}
 	if err := json.Unmarshal(content, &keys); err != nil {
-		return Keys{}, fmt.Errorf("it is damaged: %w", err)
+		return keyFile{}, fmt.Errorf("it is damaged: %w", err)
 	}
 	if keys.Version > keysVersion {
-		return Keys{}, errors.New("a newer toolchat wrote it")
+		return keyFile{}, errors.New("a newer toolchat wrote it")
 	}
 	return keys, nil
 }
 
 // StoreKey keeps a provider for its owner alone, and makes model the default.
 func StoreKey(stored Stored, model string) error {
-	keys, err := ReadKeys()
+	keys, err := readKeys()
 	if err != nil {
 		return err
 	}

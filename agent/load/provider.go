@@ -11,7 +11,7 @@ import (
 
 func (s *Snapshot) loadProviders() {
 	s.Catalog = &provider.Catalog{OnKey: s.key}
-	keys, err := ReadKeys()
+	keys, err := readKeys()
 	if err != nil {
 		s.problems.Add(config.Pos{File: keysPath()}, err.Error(), "remove the file, and give the key again in the chat")
 	}

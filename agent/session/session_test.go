@@ -16,7 +16,7 @@ import (
 	"toolchat/tools"
 )
 
-var here = session.Header{Folder: "/work", Mode: "chat"}
+var here = session.Header{Folder: "/shop", Mode: "chat"}
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -94,13 +94,13 @@ func TestADamagedLineIsReportedAndTheRestKept(t *testing.T) {
 func TestLast(t *testing.T) {
 	store := session.Store{Dir: t.TempDir()}
 	start := func(mode string) string {
-		log := store.Create(session.Header{Folder: "/work", Mode: mode})
+		log := store.Create(session.Header{Folder: "/shop", Mode: mode})
 		must(t, errors.Join(log.Append(said(tools.RoleUser, "hi")), log.Close()))
 		return log.ID()
 	}
 	is := func(mode, want string) {
 		t.Helper()
-		if got, _ := store.Last("/work", mode); got != want {
+		if got, _ := store.Last("/shop", mode); got != want {
 			t.Errorf("%s: got %q, want %q", mode, got, want)
 		}
 	}

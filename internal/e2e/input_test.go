@@ -107,3 +107,12 @@ func TestInteractiveTakesPipedInput(t *testing.T) {
 	w.see("heard: first", "piped")
 	w.say("second", "heard: second")
 }
+
+func TestImages(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "")
+	d.write("shot.png", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")
+	output, err := d.shell(`"$0" -f shot.png history < shot.png`).Output()
+	d.must(err)
+	equal(t, string(output), "user: history <2 images>\n")
+}
