@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -45,7 +46,7 @@ func TestTheEditorSchemaAgreesWithTheLoader(t *testing.T) {
 				continue
 			}
 			if inner := tableIn(field); inner != nil {
-				holder := *slices.DeleteFunc([]*jsonschema.Schema{property.Items, property.AdditionalProperties, property}, func(s *jsonschema.Schema) bool { return s == nil })[0]
+				holder := cmp.Or(property.Items, property.AdditionalProperties, property)
 				compare(inner, root.Defs[strings.TrimPrefix(holder.Ref, "#/$defs/")])
 			} else if fmt.Sprint(property.Enum) != fmt.Sprint(k.enum) {
 				t.Errorf("%s.%s allows %v, and the schema %v", table, k.name, k.enum, property.Enum)

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -54,7 +55,7 @@ func TestWhatLiftsEachLevel(t *testing.T) {
 				t.Errorf("%s was refused with %#v", name, endings[1].Err)
 			}
 		}
-		equal(t, name+": "+strings.Join(lifted, " "), name+": "+c.want)
+		expect.Equal(t, name+": "+strings.Join(lifted, " "), name+": "+c.want)
 	}
 }
 
@@ -71,7 +72,7 @@ func TestAlwaysCoversOneVersionAndOneKey(t *testing.T) {
 		gate.Approver = approver
 		gate.Call(t.Context(), "t", nil)
 	}
-	equal(t, strings.Join(asked, ", "), "a, b, a, every call of t")
+	expect.Equal(t, strings.Join(asked, ", "), "a, b, a, every call of t")
 }
 
 func TestARefusalCarriesItsReason(t *testing.T) {
@@ -80,7 +81,7 @@ func TestARefusalCarriesItsReason(t *testing.T) {
 		return tools.Answer{Always: true, Reason: "not " + q.Preview.Text}, nil
 	}}
 	for range 2 {
-		equal(t, gate.Call(t.Context(), "t", tools.Args{"n": tools.JSON(1)}).Message, `the user refused this call, saying: not t {"n":1}`)
+		expect.Equal(t, gate.Call(t.Context(), "t", tools.Args{"n": tools.JSON(1)}).Message, `the user refused this call, saying: not t {"n":1}`)
 	}
 }
 
@@ -95,10 +96,10 @@ func TestOneQuestionAtATime(t *testing.T) {
 		}}
 		var calls sync.WaitGroup
 		for range 3 {
-			calls.Go(func() { equal(t, gate.Call(ctx, "t", nil).Message, "not run: the turn was cancelled") })
+			calls.Go(func() { expect.Equal(t, gate.Call(ctx, "t", nil).Message, "not run: the turn was cancelled") })
 		}
 		synctest.Wait()
-		equal(t, len(open), 1)
+		expect.Equal(t, len(open), 1)
 		cancel()
 		calls.Wait()
 	})

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -24,9 +25,9 @@ func TestBufferKeepsHeadAndTailAndCountsTheRest(t *testing.T) {
 			rest = rest[n:]
 		}
 		got := buffer.String()
-		equal(t, tools.Clip(text, limit), got)
+		expect.Equal(t, tools.Clip(text, limit), got)
 		if len(text) <= limit {
-			equal(t, got, text)
+			expect.Equal(t, got, text)
 			continue
 		}
 		head, _, _ := strings.Cut(got, "\n")
@@ -39,8 +40,8 @@ func TestBufferKeepsHeadAndTailAndCountsTheRest(t *testing.T) {
 }
 
 func TestWhatIsNotText(t *testing.T) {
-	equal(t, tools.Clip("caf\xe9", 100), "caf\uFFFD")
-	equal(t, tools.Clip("caf\xe9", 4), "caf?")
-	equal(t, tools.Clip("\x89PNG\x00", 100), "(5 bytes of binary data)")
-	equal(t, tools.Shorten("a世界", 5), "a世…")
+	expect.Equal(t, tools.Clip("caf\xe9", 100), "caf\uFFFD")
+	expect.Equal(t, tools.Clip("caf\xe9", 4), "caf?")
+	expect.Equal(t, tools.Clip("\x89PNG\x00", 100), "(5 bytes of binary data)")
+	expect.Equal(t, tools.Shorten("a世界", 5), "a世…")
 }

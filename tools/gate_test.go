@@ -13,6 +13,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -69,13 +70,6 @@ func texts(endings []tools.Ending) string {
 	return strings.Join(list, " | ")
 }
 
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got  %v\nwant %v", got, want)
-	}
-}
-
 func TestThePath(t *testing.T) {
 	for call, want := range map[[2]string]string{
 		{"w"}:              "started, before, ask, you approved it, run, ended, after",
@@ -99,9 +93,9 @@ func TestThePath(t *testing.T) {
 			return tools.Answer{Allow: true}, nil
 		}}
 		gate.CallAll(t.Context(), []tools.Request{{Name: call[0], Arguments: call[1]}})
-		equal(t, j.String(), want)
+		expect.Equal(t, j.String(), want)
 	}
-	equal(t, gateFor(idle("a"), idle("b")).Call(t.Context(), "c", nil).Message, `the tool "c" is not available; the tools in use are: a, b`)
+	expect.Equal(t, gateFor(idle("a"), idle("b")).Call(t.Context(), "c", nil).Message, `the tool "c" is not available; the tools in use are: a, b`)
 }
 
 // The clocks in these tests are synctest's, so no real time passes.
@@ -120,11 +114,11 @@ func TestReadsRunSideBySideAndAWriteIsABarrier(t *testing.T) {
 		gate := gateFor(taking("slow", 3*time.Second, tools.ReadOnly), taking("quick", time.Second, tools.ReadOnly), taking("write", time.Second))
 		gate.Typed = true
 		endings, _ := gate.CallAll(t.Context(), requests("slow quick write write quick quick"))
-		equal(t, texts(endings), "slow 0s-3s | quick 0s-1s | write 3s-4s | write 4s-5s | quick 5s-6s | quick 5s-6s")
+		expect.Equal(t, texts(endings), "slow 0s-3s | quick 0s-1s | write 3s-4s | write 4s-5s | quick 5s-6s | quick 5s-6s")
 
 		start = time.Now()
 		gate.CallAll(t.Context(), requests(strings.Repeat("quick ", 33)))
-		equal(t, time.Since(start), 3*time.Second) // sixteen at a time
+		expect.Equal(t, time.Since(start), 3*time.Second) // sixteen at a time
 	})
 }
 
@@ -152,11 +146,11 @@ func TestHookDecisions(t *testing.T) {
 			return c.hook()
 		})
 		endings, halt := gate.CallAll(t.Context(), requests("a b a"))
-		equal(t, texts(endings), c.want)
-		equal(t, halt.Action, c.halt)
+		expect.Equal(t, texts(endings), c.want)
+		expect.Equal(t, halt.Action, c.halt)
 
 		gate.Hooks.BeforeTurn = append(gate.Hooks.BeforeTurn, func(context.Context, *tools.Scope) (tools.Decision, error) { return c.hook() })
-		equal(t, gate.BeforeTurn(t.Context()).Action, cmp.Or(c.halt, tools.Deny))
+		expect.Equal(t, gate.BeforeTurn(t.Context()).Action, cmp.Or(c.halt, tools.Deny))
 	}
 }
 
@@ -166,8 +160,8 @@ func TestAFailedAfterHookOnlyWarns(t *testing.T) {
 	gate.Hooks.AfterTool = append(gate.Hooks.AfterTool,
 		func(context.Context, *tools.Call, tools.Result, time.Duration) error { panic("oops") },
 		func(context.Context, *tools.Call, tools.Result, time.Duration) error { return errors.New("disk full") })
-	equal(t, gate.Call(t.Context(), "a", nil).Text(), "ran")
-	equal(t, j.String(), "started, it only reads, ended, after a: the hook crashed: oops, after a: disk full")
+	expect.Equal(t, gate.Call(t.Context(), "a", nil).Text(), "ran")
+	expect.Equal(t, j.String(), "started, it only reads, ended, after a: the hook crashed: oops, after a: disk full")
 }
 
 func TestTimeouts(t *testing.T) {
@@ -176,8 +170,8 @@ func TestTimeouts(t *testing.T) {
 		defer close(release)
 		gate := gateFor(doing("waits", wait, tools.ReadOnly), doing("deaf", func(context.Context) tools.Result { <-release; return tools.OK("") }, tools.ReadOnly))
 		const cause = "timed out after 1m0s; the tool's timeout setting raises that"
-		equal(t, gate.Call(t.Context(), "waits", nil).Message, cause)
-		equal(t, gate.Call(t.Context(), "deaf", nil).Message, cause+"\nthe tool did not stop, and may still be running")
+		expect.Equal(t, gate.Call(t.Context(), "waits", nil).Message, cause)
+		expect.Equal(t, gate.Call(t.Context(), "deaf", nil).Message, cause+"\nthe tool did not stop, and may still be running")
 	})
 }
 
@@ -190,13 +184,13 @@ func TestWaitingForApprovalIsNotTimed(t *testing.T) {
 		}}
 		outer := gateFor(doing("outer", func(ctx context.Context) tools.Result {
 			<-time.After(40 * time.Second)
-			equal(t, inner.Call(ctx, "inner", nil).Text(), "ran")
+			expect.Equal(t, inner.Call(ctx, "inner", nil).Text(), "ran")
 			return wait(ctx)
 		}))
 		outer.Approver = inner.Approver
 		start := time.Now()
-		equal(t, strings.HasPrefix(outer.Call(t.Context(), "outer", nil).Message, "timed out"), true)
-		equal(t, time.Since(start), 2*time.Hour+time.Minute)
+		expect.Equal(t, strings.HasPrefix(outer.Call(t.Context(), "outer", nil).Message, "timed out"), true)
+		expect.Equal(t, time.Since(start), 2*time.Hour+time.Minute)
 	})
 }
 
@@ -210,8 +204,8 @@ func TestCancelGivesEveryCallOneResult(t *testing.T) {
 		return nil
 	})
 	endings, _ := gate.CallAll(ctx, requests("a b"))
-	equal(t, texts(endings), "Error: cancelled by the user | Error: not run: the turn was cancelled")
-	equal(t, slices.Equal(audited, []error{nil}), true)
+	expect.Equal(t, texts(endings), "Error: cancelled by the user | Error: not run: the turn was cancelled")
+	expect.Equal(t, slices.Equal(audited, []error{nil}), true)
 }
 
 func TestStoppingOneCallLeavesTheRest(t *testing.T) {
@@ -219,14 +213,14 @@ func TestStoppingOneCallLeavesTheRest(t *testing.T) {
 	gate := gateFor(doing("a", func(ctx context.Context) tools.Result { j.stop(); return wait(ctx) }), idle("b"))
 	gate.Watcher, gate.Typed = j, true
 	endings, _ := gate.CallAll(t.Context(), requests("a b"))
-	equal(t, texts(endings), "Error: stopped by the user | ran")
+	expect.Equal(t, texts(endings), "Error: stopped by the user | ran")
 }
 
 func TestPanicsAreFailures(t *testing.T) {
 	gate := gateFor(doing("a", func(context.Context) tools.Result { panic("in run") }, tools.ReadOnly),
 		tools.Planned(tools.Spec{Name: "b"}, func(context.Context, *tools.Call) (tools.Plan, error) { panic("in prepare") }))
 	endings, _ := gate.CallAll(t.Context(), requests("a b"))
-	equal(t, texts(endings), "Error: the tool crashed: in run | Error: the tool crashed: in prepare")
+	expect.Equal(t, texts(endings), "Error: the tool crashed: in run | Error: the tool crashed: in prepare")
 }
 
 func TestResultsAreMaskedBeforeTheyAreClipped(t *testing.T) {

@@ -8,20 +8,21 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
 func TestPaths(t *testing.T) {
 	top := t.TempDir()
 	for _, dir := range []string{".docker/work/sub", ".docker/work-2", ".ssh"} {
-		equal(t, os.MkdirAll(filepath.Join(top, dir), 0o700), nil)
+		expect.Equal(t, os.MkdirAll(filepath.Join(top, dir), 0o700), nil)
 	}
 	for link, target := range map[string]string{
 		"work": ".docker/work", "keys": ".ssh",
 		".docker/work/in": "sub", ".docker/work/out": "../work-2", ".docker/work/dangling": "../new",
 		".docker/work/loop": "loop", ".docker/work/notes": ".env", ".docker/work/prod.env": "sub/plain",
 	} {
-		equal(t, os.Symlink(target, filepath.Join(top, link)), nil)
+		expect.Equal(t, os.Symlink(target, filepath.Join(top, link)), nil)
 	}
 	const runs, asks, outside = `{"p"`, "approval", "is outside"
 	check := func(workspace, name, want string) {
@@ -51,6 +52,6 @@ func TestEachItemLiesInsideTheToolsRoot(t *testing.T) {
 	gate := gateFor(tools.Define("t", "", tools.ReadOnly, func(s *tools.Spec) { s.Root = root }).
 		Param(tools.Param{Name: "p", Type: tools.TypeArray, Items: &tools.Param{Type: tools.TypePath}}).Run(echoArgs))
 	gate.Scope.Workspace = filepath.Dir(root)
-	equal(t, seen(t, gate, `{"p":["a"]}`), `{"p":["a"]}`)
-	equal(t, seen(t, gate, `{"p":["a","../b"]}`), `p: "../b" is outside `+root+"; give a path inside it, or set the tool's root")
+	expect.Equal(t, seen(t, gate, `{"p":["a"]}`), `{"p":["a"]}`)
+	expect.Equal(t, seen(t, gate, `{"p":["a","../b"]}`), `p: "../b" is outside `+root+"; give a path inside it, or set the tool's root")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -44,6 +45,6 @@ func TestSelect(t *testing.T) {
 		"[":           `[] no tool is named "["`,
 	} {
 		got, err := set.Select(strings.Fields(patterns)...)
-		equal(t, fmt.Sprint(got.Aliases(), " ", err), want)
+		expect.Equal(t, fmt.Sprint(got.Aliases(), " ", err), want)
 	}
 }

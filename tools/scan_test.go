@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -31,15 +32,15 @@ func (wrongName) Describe() map[string][]tools.Option               { return map
 
 func TestScan(t *testing.T) {
 	var registry tools.Registry
-	equal(t, registry.Scan("", HTTPDesk{}), nil)
-	equal(t, strings.Join(registry.List().Aliases(), " "), "get_http_status list_ids who_am_i")
+	expect.Equal(t, registry.Scan("", HTTPDesk{}), nil)
+	expect.Equal(t, strings.Join(registry.List().Aliases(), " "), "get_http_status list_ids who_am_i")
 	gate := &tools.Gate{Tools: registry.List(), Typed: true}
 	endings, _ := gate.CallAll(t.Context(), append(requests("list_ids who_am_i"), tools.Request{Name: "get_http_status", Arguments: `{"id":"7"}`}))
-	equal(t, texts(endings), `Error: none | who_am_i@http_desk | {"id":7}`)
+	expect.Equal(t, texts(endings), `Error: none | who_am_i@http_desk | {"id":7}`)
 
-	equal(t, registry.Scan("other", &HTTPDesk{}), nil)
-	equal(t, registry.Remove("list_*@other", "@http_desk"), 4)
-	equal(t, strings.Join(registry.List().Aliases(), " "), "get_http_status who_am_i")
+	expect.Equal(t, registry.Scan("other", &HTTPDesk{}), nil)
+	expect.Equal(t, registry.Remove("list_*@other", "@http_desk"), 4)
+	expect.Equal(t, strings.Join(registry.List().Aliases(), " "), "get_http_status who_am_i")
 }
 
 func TestScanRegistersNothingAfterAMistake(t *testing.T) {
@@ -56,5 +57,5 @@ func TestScanRegistersNothingAfterAMistake(t *testing.T) {
 
 func TestAToolRunDirectlyFindsItsCall(t *testing.T) {
 	tool := tools.Func("t", "", func(ctx context.Context, _ struct{}) (string, error) { return tools.CallFrom(ctx).ID, nil })
-	equal(t, tool.Run(t.Context(), &tools.Call{ID: "7"}).Text(), "7")
+	expect.Equal(t, tool.Run(t.Context(), &tools.Call{ID: "7"}).Text(), "7")
 }

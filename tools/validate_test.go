@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -53,7 +54,7 @@ func TestRepairAndMistakes(t *testing.T) {
 
 		strings.Repeat(" ", tools.MaxArgs+1): `Error: the arguments are 4194305 bytes, and the limit is 4 MiB; send less at a time`,
 	} {
-		equal(t, seen(t, gate, arguments), want)
+		expect.Equal(t, seen(t, gate, arguments), want)
 	}
 }
 
@@ -80,13 +81,13 @@ func FuzzArguments(f *testing.F) {
 func TestFixedParametersAreHidden(t *testing.T) {
 	tool := tools.Define("t", "", tools.ReadOnly).String("q", "Term").Integer("n", "").Boolean("all", "", tools.Default(false)).Run(echoArgs)
 	gate := gateFor(tools.Configure(tool, func(s *tools.Spec) {
-		equal(t, s.Fix(tools.Args{"n": tools.JSON("x")}).Error(), `n: got "x", want an integer`)
-		equal(t, s.Fix(tools.Args{"n": tools.JSON("5")}), nil)
+		expect.Equal(t, s.Fix(tools.Args{"n": tools.JSON("x")}).Error(), `n: got "x", want an integer`)
+		expect.Equal(t, s.Fix(tools.Args{"n": tools.JSON("5")}), nil)
 	}))
-	equal(t, string(gate.Tools[0].Declaration().Schema), `{"type":"object","properties":{"q":{"type":"string","description":"Term","minLength":1},`+
+	expect.Equal(t, string(gate.Tools[0].Declaration().Schema), `{"type":"object","properties":{"q":{"type":"string","description":"Term","minLength":1},`+
 		`"all":{"type":"boolean","default":false}},"required":["q"],"additionalProperties":false}`)
-	equal(t, seen(t, gate, `{"q":"a"}`), `{"all":false,"n":5,"q":"a"}`)
-	equal(t, seen(t, gate, `{"q":"","n":6}`), `n: unknown, use only q, all; q: got "", want a string, not empty`)
+	expect.Equal(t, seen(t, gate, `{"q":"a"}`), `{"all":false,"n":5,"q":"a"}`)
+	expect.Equal(t, seen(t, gate, `{"q":"","n":6}`), `n: unknown, use only q, all; q: got "", want a string, not empty`)
 }
 
 func TestAWholeSchema(t *testing.T) {
@@ -96,9 +97,9 @@ func TestAWholeSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	gate := gateFor(tools.Configure(everyType(), func(s *tools.Spec) { s.Schema = schema }))
-	equal(t, seen(t, gate, `{"at":{"x":"1"},"more":1}`), `{"at":{"x":1},"more":1}`)
-	equal(t, seen(t, gate, `{"at":{}}`), `at.x: missing, want an integer`)
-	equal(t, strings.Contains(string(gate.Tools[0].Declaration().Schema), `"items"`), true)
+	expect.Equal(t, seen(t, gate, `{"at":{"x":"1"},"more":1}`), `{"at":{"x":1},"more":1}`)
+	expect.Equal(t, seen(t, gate, `{"at":{}}`), `at.x: missing, want an integer`)
+	expect.Equal(t, strings.Contains(string(gate.Tools[0].Declaration().Schema), `"items"`), true)
 	for _, text := range []string{`{"type":`, `{"$ref":"#/$defs/none"}`, `{"pattern":"("}`, `{"properties":{"a":null}}`} {
 		if _, err := tools.ParseSchema([]byte(text)); err == nil {
 			t.Errorf("%s was accepted", text)

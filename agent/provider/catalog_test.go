@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"toolchat/internal/expect"
 )
 
 // mocked returns a catalog whose presets are all mocks. Those not given answer 404.
@@ -73,10 +75,10 @@ func TestOpen(t *testing.T) {
 			catalog := mocked(t, test.running, test.configs...)
 			c, err := catalog.Open(t.Context(), test.name)
 			must(t, err)
-			equal(t, c.endpoint.Name+" "+c.endpoint.API+" "+c.model, test.want)
+			expect.Equal(t, c.endpoint.Name+" "+c.endpoint.API+" "+c.model, test.want)
 			again, err := catalog.Open(t.Context(), c.Name())
 			must(t, err)
-			equal(t, again, c)
+			expect.Equal(t, again, c)
 		})
 	}
 }
@@ -87,7 +89,7 @@ func TestNoModel(t *testing.T) {
 		"ollama pull":        {"ollama": respond(200, `{"object":"list","data":null}`)},
 	} {
 		_, err := mocked(t, running).Open(t.Context(), "")
-		equal(t, errors.Is(err, ErrNoModel), true)
+		expect.Equal(t, errors.Is(err, ErrNoModel), true)
 		holds(t, fmt.Sprint(err), want)
 	}
 }
@@ -102,7 +104,7 @@ func TestModels(t *testing.T) {
 		"ollama": ollama,
 	})
 	names, err := catalog.Models(t.Context(), "")
-	equal(t, fmt.Sprint(names), "[gemini/gemini-x ollama/plain:latest ollama/able:latest]")
+	expect.Equal(t, fmt.Sprint(names), "[gemini/gemini-x ollama/plain:latest ollama/able:latest]")
 	holds(t, fmt.Sprint(err), "Expired", "GROQ_API_KEY", "!404")
 
 	_, err = catalog.Models(t.Context(), "nowhere")
@@ -115,7 +117,7 @@ func TestContextWindow(t *testing.T) {
 	for name, want := range map[string]int{"llamacpp/": 4096, "ollama/m": 777, "anthropic/claude-haiku-4-5": 200_000, "lmstudio/m": 0} {
 		c, err := catalog.Open(t.Context(), name)
 		must(t, err)
-		equal(t, c.ContextWindow(), want)
+		expect.Equal(t, c.ContextWindow(), want)
 	}
 }
 
@@ -124,6 +126,6 @@ func TestOllamaHost(t *testing.T) {
 		"0.0.0.0": "http://127.0.0.1:11434/v1", ":9000": "http://127.0.0.1:9000/v1", "::1": "http://[::1]:11434/v1",
 		"box": "http://box:11434/v1", "https://box/": "https://box/v1", "http://box:1/a/v1": "http://box:1/a/v1",
 	} {
-		equal(t, ollamaURL(host), want)
+		expect.Equal(t, ollamaURL(host), want)
 	}
 }

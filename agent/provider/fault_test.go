@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"toolchat/internal/expect"
 )
 
 func TestErrorBodies(t *testing.T) {
@@ -47,8 +49,8 @@ func TestErrorBodies(t *testing.T) {
 			s := serve(t, respond(test.status, test.body))
 			err := failure(t, s.client(t, Config{}))
 			holds(t, err.Error(), s.URL+"/v1: ", test.want, "!\n", "!"+testKey)
-			equal(t, len(s.requests()), test.attempts)
-			equal(t, errors.Is(err, ErrOverflow), false)
+			expect.Equal(t, len(s.requests()), test.attempts)
+			expect.Equal(t, errors.Is(err, ErrOverflow), false)
 		})
 	}
 }
@@ -57,7 +59,7 @@ func TestServerThatSaysNotToRetry(t *testing.T) {
 	for header, want := range map[[2]string]string{{"Retry-After", "3600"}: "try again in 1h", {"X-Should-Retry", "false"}: "503"} {
 		s := serve(t, respond(503, "", header[:]...))
 		holds(t, failure(t, s.client(t, Config{})).Error(), want)
-		equal(t, len(s.requests()), 1)
+		expect.Equal(t, len(s.requests()), 1)
 	}
 }
 
@@ -78,14 +80,14 @@ func TestOverflow(t *testing.T) {
 			}
 		}
 	}
-	equal(t, serverFault(413, "").overflow, true)
-	equal(t, serverFault(429, "Too many tokens per minute").overflow, false)
+	expect.Equal(t, serverFault(413, "").overflow, true)
+	expect.Equal(t, serverFault(429, "Too many tokens per minute").overflow, false)
 }
 
 func TestServerThatIsDown(t *testing.T) {
 	for op, hint := range map[string]string{"dial": "the server is running", "proxyconnect": "HTTPS_PROXY"} {
 		f := connectionFault(&url.Error{URL: "http://host/?key=private", Err: &net.OpError{Op: op, Err: syscall.ECONNREFUSED}})
 		holds(t, f.words+f.hint, "can't connect", hint, "!private")
-		equal(t, f.retries, 2)
+		expect.Equal(t, f.retries, 2)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -74,10 +75,10 @@ func FuzzFragments(f *testing.F) {
 		}
 		var got []string
 		for _, call := range a.finish(false) {
-			equal(t, call.Name, "echo")
+			expect.Equal(t, call.Name, "echo")
 			got = append(got, call.Arguments)
 		}
-		equal(t, strings.Join(got, "\n"), strings.Join(want, "\n"))
+		expect.Equal(t, strings.Join(got, "\n"), strings.Join(want, "\n"))
 	})
 }
 
@@ -103,6 +104,6 @@ func FuzzFrame(f *testing.F) {
 			}
 			return summary(m, d.cut)
 		}
-		equal(t, read(true), read(false))
+		expect.Equal(t, read(true), read(false))
 	})
 }

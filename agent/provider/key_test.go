@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+
+	"toolchat/internal/expect"
 )
 
 func TestKeysAndHeadersAreSentButNeverShown(t *testing.T) {
@@ -14,11 +16,11 @@ func TestKeysAndHeadersAreSentButNeverShown(t *testing.T) {
 	for api, header := range map[string]string{"chat": "Authorization:[Bearer ", "responses": "Authorization:[Bearer ", "anthropic": "X-Api-Key:["} {
 		s := serve(t, respond(401, testKey+" team-private url-private"))
 		c := s.client(t, Config{API: api, BaseURL: s.URL + "/v1/?api_key=url-private", APIKeyEnv: "WORK_KEY", Headers: map[string]string{"x-team": "${TEAM}"}})
-		equal(t, c.LastRequest(), "")
+		expect.Equal(t, c.LastRequest(), "")
 		holds(t, failure(t, c).Error(), "check the key in WORK_KEY", "!private", "!"+testKey)
 		holds(t, fmt.Sprint(s.last().Header), header+testKey+"]", "X-Team:[team-private]")
-		equal(t, s.last().RequestURI, "/v1/"+wires[api].path+"?api_key=url-private")
-		equal(t, s.last().Header.Get("Anthropic-Version") != "", api == "anthropic")
+		expect.Equal(t, s.last().RequestURI, "/v1/"+wires[api].path+"?api_key=url-private")
+		expect.Equal(t, s.last().Header.Get("Anthropic-Version") != "", api == "anthropic")
 		holds(t, c.LastRequest(), "POST "+s.URL, s.last().body, "!private", "!"+testKey)
 	}
 }
@@ -52,15 +54,15 @@ func TestKeyCommandRunsOnce(t *testing.T) {
 		must(t, err)
 		group.Go(func() {
 			_, err := c.Generate(t.Context(), ask(), nil)
-			equal(t, err, nil)
+			expect.Equal(t, err, nil)
 		})
 	}
 	group.Wait()
 	log, err := os.ReadFile(filepath.Join(dir, "log"))
 	must(t, err)
-	equal(t, string(log), "ran\n")
-	equal(t, fmt.Sprint(told), "["+testKey+"]")
-	equal(t, s.last().Header.Get("Authorization"), "Bearer "+testKey)
+	expect.Equal(t, string(log), "ran\n")
+	expect.Equal(t, fmt.Sprint(told), "["+testKey+"]")
+	expect.Equal(t, s.last().Header.Get("Authorization"), "Bearer "+testKey)
 }
 
 func TestKeyCommandThatFails(t *testing.T) {
@@ -70,7 +72,7 @@ func TestKeyCommandThatFails(t *testing.T) {
 	} {
 		s := serve(t, hello)
 		holds(t, failure(t, s.client(t, Config{APIKeyCommand: line})).Error(), "api_key_command", want)
-		equal(t, len(s.requests()), 0)
+		expect.Equal(t, len(s.requests()), 0)
 	}
 }
 
@@ -93,9 +95,9 @@ func TestKeyStaysWithItsHost(t *testing.T) {
 			c, err := (&Catalog{Configs: test.configs}).Open(t.Context(), "openai/m")
 			must(t, err)
 			generate(t, c, ask())
-			equal(t, s.last().Header.Get("Authorization"), test.want)
-			equal(t, s.last().URL.Path, "/chat/completions")
+			expect.Equal(t, s.last().Header.Get("Authorization"), test.want)
+			expect.Equal(t, s.last().URL.Path, "/chat/completions")
 		})
 	}
-	equal(t, len(other.requests()), 0)
+	expect.Equal(t, len(other.requests()), 0)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -41,7 +42,7 @@ func TestStateGoesBackOnlyToItsOwnServer(t *testing.T) {
 			c := s.client(t, Config{Name: "one", API: test.api})
 			var resumed tools.Message // as from a session's log
 			must(t, json.Unmarshal(tools.JSON(generate(t, c, ask()).Message), &resumed))
-			equal(t, resumed.Content, "")
+			expect.Equal(t, resumed.Content, "")
 			request := ask(&resumed, result("a", "noon"))
 			request.Cache = new(Cache)
 			generate(t, c, request)
@@ -93,7 +94,7 @@ func TestQuirksAreLearnedOnce(t *testing.T) {
 			request.Tools, request.Schema = nil, json.RawMessage("{}")
 			generate(t, c, request)
 			generate(t, c, request)
-			equal(t, len(s.requests()), 3)
+			expect.Equal(t, len(s.requests()), 3)
 		})
 	}
 }
@@ -111,7 +112,7 @@ func TestRejectedStateIsLeftOut(t *testing.T) {
 		request.Cache = new(Cache)
 		generate(t, c, request)
 		generate(t, c, request)
-		equal(t, len(s.requests()), 4)
+		expect.Equal(t, len(s.requests()), 4)
 	}
 }
 
@@ -120,5 +121,5 @@ func TestPresetsKnowTheirQuirks(t *testing.T) {
 	holds(t, bodyOf(t, Config{Name: "mistral"}, request), "!stream_options", "!call_1", `"id":"`+hashID("call_1"), `"tool_call_id":"`+hashID("call_1"))
 	holds(t, bodyOf(t, Config{Name: "deepseek"}, request), "reasoning_content")
 	holds(t, bodyOf(t, Config{Name: "gemini"}, request), unsigned)
-	equal(t, modelQuirks("org/Devstral-Small"), shortIDs|strictTurns)
+	expect.Equal(t, modelQuirks("org/Devstral-Small"), shortIDs|strictTurns)
 }

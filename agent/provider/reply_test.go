@@ -13,6 +13,7 @@ import (
 	"testing/iotest"
 	"time"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -79,17 +80,17 @@ func TestStreams(t *testing.T) {
 				})
 				if err != nil {
 					attempts, words, _ := strings.Cut(want, ": ")
-					equal(t, fmt.Sprint("error after ", len(s.requests())), attempts)
+					expect.Equal(t, fmt.Sprint("error after ", len(s.requests())), attempts)
 					holds(t, err.Error(), words, "!\n")
 					return
 				}
-				equal(t, summary(reply.Message, reply.Cut), want)
-				equal(t, text, reply.Message.Content)
-				equal(t, reasoning, reply.Message.Reasoning)
+				expect.Equal(t, summary(reply.Message, reply.Cut), want)
+				expect.Equal(t, text, reply.Message.Content)
+				expect.Equal(t, reasoning, reply.Message.Reasoning)
 
 				m, d, err := decode(wires[api], iotest.OneByteReader(strings.NewReader(body)))
 				must(t, err)
-				equal(t, summary(m, d.cut), want)
+				expect.Equal(t, summary(m, d.cut), want)
 			})
 		}
 	}
@@ -122,6 +123,6 @@ func TestSizes(t *testing.T) {
 func TestEmptyReplyToAResultIsAnAnswer(t *testing.T) {
 	s := serve(t, respond(200, finish))
 	reply := generate(t, s.client(t, Config{}), ask(assistant("", tools.Request{ID: "a", Name: "now"}), result("a", "noon")))
-	equal(t, summary(reply.Message, reply.Cut), "")
-	equal(t, len(s.requests()), 1)
+	expect.Equal(t, summary(reply.Message, reply.Cut), "")
+	expect.Equal(t, len(s.requests()), 1)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -28,13 +29,13 @@ func TestRequests(t *testing.T) {
 	}}
 	for _, api := range apis {
 		want, _ := streamFile(t, "testdata/requests/"+api+".json")
-		equal(t, bodyOf(t, Config{API: api}, request), gjson.Get(want, "@ugly").Raw)
+		expect.Equal(t, bodyOf(t, Config{API: api}, request), gjson.Get(want, "@ugly").Raw)
 	}
 }
 
 func TestNothingIsSentUnasked(t *testing.T) {
 	body := bodyOf(t, Config{}, &Request{Messages: []*tools.Message{user("hi")}, Tools: []tools.Declaration{}})
-	equal(t, body, `{"model":"m","stream":true,"stream_options":{"include_usage":true},"messages":[{"role":"user","content":"hi"}]}`)
+	expect.Equal(t, body, `{"model":"m","stream":true,"stream_options":{"include_usage":true},"messages":[{"role":"user","content":"hi"}]}`)
 }
 
 func TestBodyIsMerged(t *testing.T) {
@@ -52,7 +53,7 @@ func TestBodyIsMerged(t *testing.T) {
 func TestSchemaForTheAnswer(t *testing.T) {
 	request := &Request{Messages: ask().Messages, Schema: json.RawMessage(`{"type":"object"}`)}
 	for api, at := range map[string]string{"chat": "response_format.json_schema.schema", "responses": "text.format.schema", "anthropic": "output_config.format.schema"} {
-		equal(t, gjson.Get(bodyOf(t, Config{API: api}, request), at).Raw, `{"type":"object"}`)
+		expect.Equal(t, gjson.Get(bodyOf(t, Config{API: api}, request), at).Raw, `{"type":"object"}`)
 	}
 	request.Tools = testTools
 	holds(t, bodyOf(t, Config{}, request), "!response_format")
@@ -68,7 +69,7 @@ func TestToolSchemasAreCompleted(t *testing.T) {
 	} {
 		declared, err := Declare("openai", tools.Declaration{Name: "t", Schema: json.RawMessage(schema)})
 		must(t, err)
-		equal(t, gjson.GetBytes(declared, "function.parameters").Raw, want)
+		expect.Equal(t, gjson.GetBytes(declared, "function.parameters").Raw, want)
 	}
 	_, err := Declare("chat", tools.Declaration{Name: "t", Schema: json.RawMessage("[]")})
 	holds(t, fmt.Sprint(err), "tool t is not a JSON object")
@@ -105,7 +106,7 @@ func TestAnyHistoryIsSentValid(t *testing.T) {
 	}
 	for _, api := range apis {
 		d, cache, request := dialect{wire: wires[api], origin: "here"}, new(Cache), ask()
-		for range 400 {
+		for range 1000 {
 			if random.IntN(6) == 0 {
 				request.Messages = slices.Clone(request.Messages[:1+random.IntN(len(request.Messages))])
 			}
@@ -115,7 +116,7 @@ func TestAnyHistoryIsSentValid(t *testing.T) {
 			must(t, err)
 			fresh, err := new(Cache).body(d, "m", request, nil)
 			must(t, err)
-			equal(t, string(cached), string(fresh))
+			expect.Equal(t, string(cached), string(fresh))
 			if problem := reject(gjson.GetBytes(fresh, d.wire.history)); problem != "" || !json.Valid(fresh) {
 				t.Fatalf("%s: %s in %s", api, problem, fresh)
 			}

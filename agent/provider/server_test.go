@@ -172,13 +172,6 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func equal[T comparable](t testing.TB, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got\n%v\nwant\n%v", got, want)
-	}
-}
-
 // holds checks that text has each part, or lacks it if it begins with "!".
 func holds(t testing.TB, text string, parts ...string) {
 	t.Helper()

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"toolchat/internal/expect"
 )
 
 // stall sends text, and then nothing until the client goes.
@@ -44,25 +46,25 @@ func TestRetryVoidsWhatCameBefore(t *testing.T) {
 		}
 	})
 	must(t, err)
-	equal(t, seen, "||Half|Hello")
-	equal(t, reply.Message.Content, "Hello")
-	equal(t, s.last().body, s.requests()[0].body)
+	expect.Equal(t, seen, "||Half|Hello")
+	expect.Equal(t, reply.Message.Content, "Hello")
+	expect.Equal(t, s.last().body, s.requests()[0].body)
 }
 
 func TestBreakAfterTheFinishLosesNothing(t *testing.T) {
 	s := serve(t, drop(chunk(`{"content":"Hi"}`)+finish))
-	equal(t, generate(t, s.client(t, Config{}), ask()).Message.Content, "Hi")
-	equal(t, len(s.requests()), 1)
+	expect.Equal(t, generate(t, s.client(t, Config{}), ask()).Message.Content, "Hi")
+	expect.Equal(t, len(s.requests()), 1)
 }
 
 func TestConnectionIsKeptAndReplacedQuietly(t *testing.T) {
 	s := serve(t, hello, drop(""), hello)
 	c := s.client(t, Config{})
 	for range 2 {
-		_, err := c.Generate(t.Context(), ask(), func(d Delta) { equal(t, d.Retry, nil) })
+		_, err := c.Generate(t.Context(), ask(), func(d Delta) { expect.Equal(t, d.Retry, nil) })
 		must(t, err)
 	}
-	equal(t, s.requests()[1].RemoteAddr, s.requests()[0].RemoteAddr)
+	expect.Equal(t, s.requests()[1].RemoteAddr, s.requests()[0].RemoteAddr)
 	holds(t, fmt.Sprint(s.last().Header)+c.LastRequest(), "!Idempotency")
 }
 
@@ -104,10 +106,10 @@ func TestRetryAfter(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			_, err := serve(t, test.reply).client(t, Config{}).Generate(ctx, ask(), func(d Delta) {
-				equal(t, d.Retry.Wait.Truncate(time.Millisecond), test.want)
+				expect.Equal(t, d.Retry.Wait.Truncate(time.Millisecond), test.want)
 				cancel()
 			})
-			equal(t, err, context.Canceled)
+			expect.Equal(t, err, context.Canceled)
 		})
 	}
 }
@@ -124,7 +126,7 @@ func TestServerThatNeverCloses(t *testing.T) {
 	for _, end := range []string{finish, finish + "data: [DONE]\n\n"} {
 		c := serve(t, stall(chunk(`{"content":"Hi"}`)+end)).client(t, Config{})
 		c.endpoint.limits.afterEnd = time.Millisecond
-		equal(t, generate(t, c, ask()).Message.Content, "Hi")
+		expect.Equal(t, generate(t, c, ask()).Message.Content, "Hi")
 	}
 }
 
@@ -140,7 +142,7 @@ func TestKeepAlivesOutlastTheIdleLimit(t *testing.T) {
 		fmt.Fprint(w, chunk(`{"content":"Hello"}`)+finish)
 	}).client(t, Config{})
 	c.endpoint.limits.idle = time.Second
-	equal(t, generate(t, c, ask()).Message.Content, "Hello")
+	expect.Equal(t, generate(t, c, ask()).Message.Content, "Hello")
 }
 
 func TestTextComesAsItArrivesAndCanBeCancelled(t *testing.T) {
@@ -148,11 +150,11 @@ func TestTextComesAsItArrivesAndCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	_, err := s.client(t, Config{}).Generate(ctx, ask(), func(d Delta) {
-		equal(t, d.Text, "Half")
+		expect.Equal(t, d.Text, "Half")
 		cancel()
 	})
-	equal(t, errors.Is(err, context.Canceled), true)
-	equal(t, len(s.requests()), 1)
+	expect.Equal(t, errors.Is(err, context.Canceled), true)
+	expect.Equal(t, len(s.requests()), 1)
 }
 
 func TestRedirects(t *testing.T) {
@@ -162,7 +164,7 @@ func TestRedirects(t *testing.T) {
 		generate(t, home.client(t, Config{API: api, BaseURL: home.URL + "/v1?key=in-the-url", Headers: map[string]string{"X-Team": "blue"}}), ask())
 		holds(t, fmt.Sprint(home.last().Header), testKey, "blue")
 		holds(t, fmt.Sprint(elsewhere.last().Header), "!"+testKey, "!blue", "!in-the-url")
-		equal(t, elsewhere.last().body, home.last().body)
+		expect.Equal(t, elsewhere.last().body, home.last().body)
 	}
 }
 
@@ -176,7 +178,7 @@ func TestRedirectThatCannotBeFollowed(t *testing.T) {
 func TestProxyFromTheEnvironment(t *testing.T) {
 	c, err := New(Config{BaseURL: "http://model.invalid/v1"}, "m")
 	must(t, err)
-	equal(t, generate(t, c, ask()).Message.Content, "proxied http://model.invalid/v1/chat/completions")
+	expect.Equal(t, generate(t, c, ask()).Message.Content, "proxied http://model.invalid/v1/chat/completions")
 }
 
 func TestTLSMistakes(t *testing.T) {

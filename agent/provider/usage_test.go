@@ -5,18 +5,19 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
 func TestUsage(t *testing.T) {
 	for _, api := range []string{"responses", "anthropic"} {
 		_, body := streamFile(t, "testdata/"+api+"/whole.txt")
-		equal(t, generate(t, serve(t, respond(200, body)).client(t, Config{API: api}), ask()).Usage, tools.Usage{Input: 30, Output: 7, Total: 37})
+		expect.Equal(t, generate(t, serve(t, respond(200, body)).client(t, Config{API: api}), ask()).Usage, tools.Usage{Input: 30, Output: 7, Total: 37})
 	}
 	c := serve(t, hello, respond(200, chunk(`{"content":"a"}`)+finish+`data: {"choices":[],"usage":{"prompt_tokens":3,"completion_tokens":2}}`)).client(t, Config{})
 	estimated := generate(t, c, ask()).Usage
-	equal(t, estimated, tools.Usage{Input: EstimateTokens(ask()), Output: 5, Total: EstimateTokens(ask()) + 5})
-	equal(t, generate(t, c, ask()).Usage, tools.Usage{Input: 3, Output: 2, Total: 5})
+	expect.Equal(t, estimated, tools.Usage{Input: EstimateTokens(ask()), Output: 5, Total: EstimateTokens(ask()) + 5})
+	expect.Equal(t, generate(t, c, ask()).Usage, tools.Usage{Input: 3, Output: 2, Total: 5})
 }
 
 func TestTruncationWarnsOnce(t *testing.T) {
@@ -32,7 +33,7 @@ func TestTruncationWarnsOnce(t *testing.T) {
 			_, err := c.Generate(t.Context(), request, func(d Delta) { warnings += d.Warning })
 			must(t, err)
 		}
-		equal(t, strings.Count(warnings, "OLLAMA_CONTEXT_LENGTH=16384"), test.warnings)
+		expect.Equal(t, strings.Count(warnings, "OLLAMA_CONTEXT_LENGTH=16384"), test.warnings)
 	}
 }
 
@@ -41,7 +42,7 @@ func TestLaterCountOfInputWins(t *testing.T) {
 data: {"type":"content_block_delta","index":0,"delta":{"text":"a"}}
 data: {"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"input_tokens":28,"output_tokens":1}}
 `))
-	equal(t, generate(t, s.client(t, Config{API: "anthropic"}), ask()).Usage, tools.Usage{Input: 33, Output: 1, Total: 34})
+	expect.Equal(t, generate(t, s.client(t, Config{API: "anthropic"}), ask()).Usage, tools.Usage{Input: 33, Output: 1, Total: 34})
 }
 
 // llama.cpp and Ollama call a response "completed" when it ends at the limit.
@@ -49,6 +50,6 @@ func TestReplyThatFillsItsLimitIsCut(t *testing.T) {
 	s := serve(t, respond(200, `{"status":"completed","output":[{"type":"message","content":[{"text":"Once"}]}],"usage":{"output_tokens":16}}`))
 	for limit, cut := range map[string]bool{"16": true, "17": false, "null": false} {
 		c := s.client(t, Config{API: "responses", Body: object{"max_output_tokens": []byte(limit)}})
-		equal(t, generate(t, c, ask()).Cut, cut)
+		expect.Equal(t, generate(t, c, ask()).Cut, cut)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"toolchat/internal/expect"
 )
 
 const noting = `
@@ -29,8 +31,8 @@ func TestOnceAlwaysAndRefuse(t *testing.T) {
 	w.press("not that", enter)
 	w.answer("▌.*echo three", "a")
 	w.see("got: ")
-	equal(t, d.read("notes"), "one\nthree\nfour\n")
-	holds(t, d.lastRequest().Results()[1], "not that")
+	expect.Equal(t, d.read("notes"), "one\nthree\nfour\n")
+	expect.Holds(t, d.lastRequest().Results()[1], "not that")
 
 	// "Always" ends with a change to the tool, and a sub-agent's question says who asks.
 	d.write(userFile, strings.Replace(noting, ">> notes", ">> other", 1))
@@ -38,7 +40,7 @@ func TestOnceAlwaysAndRefuse(t *testing.T) {
 	w.see("Reloaded", "Approve note for the agent helper", "echo five >> other")
 	w.press(escape)
 	w.see("Cancelled")
-	equal(t, d.read("other"), "")
+	expect.Equal(t, d.read("other"), "")
 }
 
 func TestASentenceApprovesNothing(t *testing.T) {
@@ -50,10 +52,10 @@ func TestASentenceApprovesNothing(t *testing.T) {
 	w.press("u may say anything")
 	w.see("> you may say anything", "Approve note")
 	typed := time.Now()
-	d.eventually("a pause for thought", func() bool { return time.Since(typed) > time.Second })
+	expect.Eventually(d, "a pause for thought", func() bool { return time.Since(typed) > time.Second })
 	w.press("y")
 	w.see("> you may say anythingy", `Ctrl\+Y once`)
-	equal(t, d.read("notes"), "")
+	expect.Equal(t, d.read("notes"), "")
 	w.answer("Approve note", "\x19")
 	w.see("got: ", "> you may say anythingy")
 }
@@ -66,7 +68,7 @@ func TestALongCommandIsApprovedOnlyOnceItsEndWasShown(t *testing.T) {
 	w.paste(`call shell {"command":"` + strings.Repeat(`true\n`, 30) + `touch the-end"}`)
 	w.press(enter)
 	w.see("read to the end first")
-	w.eventually("a bell", func() bool { return strings.Count(w.Raw(), "\a") > strings.Count(w.Raw(), "\x1b]") })
+	expect.Eventually(w, "a bell", func() bool { return strings.Count(w.Raw(), "\a") > strings.Count(w.Raw(), "\x1b]") })
 	w.answer("read to the end first", "y")
 	w.see("▌ touch the-end", "Approve shell")
 	w.answer("Approve shell", "y")
@@ -81,8 +83,8 @@ func TestTheChatAsksForTrust(t *testing.T) {
 	w.see("echo {{text}} >> notes")
 	w.answer("Trust this folder", "n")
 	w.say("tools", "tools: calculate")
-	holds(t, strings.Join(d.lastRequest().Tools, " "), "shell")
-	equal(t, strings.Contains(strings.Join(d.lastRequest().Tools, " "), "note"), false)
+	expect.Holds(t, strings.Join(d.lastRequest().Tools, " "), "shell")
+	expect.Equal(t, strings.Contains(strings.Join(d.lastRequest().Tools, " "), "note"), false)
 
 	w.press("/trust", enter)
 	w.answer("Trust this folder", "y")
@@ -92,7 +94,7 @@ func TestTheChatAsksForTrust(t *testing.T) {
 	w.press("say after", enter)
 	w.answer("has changed", "y")
 	w.see("^ after")
-	holds(t, strings.Join(d.lastRequest().Tools, " "), "extra")
+	expect.Holds(t, strings.Join(d.lastRequest().Tools, " "), "extra")
 }
 
 func TestPipeModeAsksOnTheTerminal(t *testing.T) {
@@ -103,9 +105,9 @@ func TestPipeModeAsksOnTheTerminal(t *testing.T) {
 	w.press("y", enter)
 	w.exits(0)
 	w.see("✓ note")
-	equal(t, d.read("notes")+d.read("answer"), "one\n**done**\n")
+	expect.Equal(t, d.read("notes")+d.read("answer"), "one\n**done**\n")
 
 	w = d.open(80, 24, d.command("say **done**"))
 	w.exits(0)
-	equal(t, w.Screen(), "done\n")
+	expect.Equal(t, w.Screen(), "done\n")
 }

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"toolchat/internal/expect"
 )
 
 // kilobytes reads a line of the program's /proc status, such as RssAnon.
@@ -65,7 +67,7 @@ func BenchmarkFiles(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				output, _ := command().Output()
-				holds(b, string(output), "a Needle42")
+				expect.Holds(b, string(output), "a Needle42")
 			}
 		})
 	}

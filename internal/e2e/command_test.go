@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/internal/mock"
 )
 
@@ -47,11 +48,11 @@ func TestChoosingAndRunningTools(t *testing.T) {
 	w.see("Run note", "What to note")
 	w.press("\x1b[C", enter)
 	w.see("✓ note")
-	equal(t, d.read("notes"), "hi calm\n")
+	expect.Equal(t, d.read("notes"), "hi calm\n")
 
 	w.say("/drop greet", "In use: note")
 	w.say("and now?", "^ and now")
-	equal(t, strings.Join(d.lastRequest().Tools, " "), "note")
+	expect.Equal(t, strings.Join(d.lastRequest().Tools, " "), "note")
 	w.say("/clear-tools", "No tools are in use")
 	w.press("/tools", enter)
 	w.see("○ greet", "○ note")
@@ -66,7 +67,7 @@ func TestChoosingAndRunningTools(t *testing.T) {
 		t.Error("a tool that was not granted ran")
 	}
 	stats, _ := d.run("stats", "--json")
-	holds(t, strings.Join(strings.Fields(stats), ""), `"tool":"secret","calls":2,"failures":2,"refused":2`)
+	expect.Holds(t, strings.Join(strings.Fields(stats), ""), `"tool":"secret","calls":2,"failures":2,"refused":2`)
 }
 
 func TestSessionCommands(t *testing.T) {
@@ -76,25 +77,25 @@ func TestSessionCommands(t *testing.T) {
 	w.say("keep this", "heard: keep this")
 	w.say(`call note {"text":"once"}`, "got: ")
 	w.say("/retry", "cannot be taken back", "note  once")
-	d.eventually("the second write", func() bool { return d.read("notes") == "once\nonce\n" })
+	expect.Eventually(d, "the second write", func() bool { return d.read("notes") == "once\nonce\n" })
 	w.see("got: ")
 	w.say("/undo", "Took back")
 	w.say("say next", "^ next")
-	equal(t, d.lastRequest().History(), "user: keep this\nassistant: heard: keep this\nuser: say next")
+	expect.Equal(t, d.lastRequest().History(), "user: keep this\nassistant: heard: keep this\nuser: say next")
 
 	w.say("/fork", "Forked")
 	w.say("say only in the fork", "^ only in the fork")
 	w.say("/export out.md", "Wrote out.md")
-	holds(t, d.read("out.md"), "only in the fork")
+	expect.Holds(t, d.read("out.md"), "only in the fork")
 	w.say("/compact", "Summarised 6 messages")
 	w.say("/model other", "The model is now other")
 	w.say("go on", "heard: Summary")
-	equal(t, d.lastRequest().Model, "other")
-	holds(t, d.lastRequest().Messages[0].Content, "Summary of the conversation")
+	expect.Equal(t, d.lastRequest().Model, "other")
+	expect.Holds(t, d.lastRequest().Messages[0].Content, "Summary of the conversation")
 
 	w.press("/request", enter)
 	w.see("The last request", "/v1/chat/completions")
-	equal(t, strings.Contains(w.Screen(), "mock-key"), false)
+	expect.Equal(t, strings.Contains(w.Screen(), "mock-key"), false)
 	w.press(escape)
 	w.say("/new", "Add your own")
 	w.press("/sessions first", enter)
@@ -126,7 +127,7 @@ func TestSetup(t *testing.T) {
 	d := newDesk(t, "[providers.empty]\nbase_url = '"+empty.URL+"/v1'")
 	d.env = append(d.env, "OPENAI_BASE_URL=", "OPENAI_API_KEY=", "TOOLCHAT_MODEL=")
 	output, code := d.run("hello")
-	holds(t, fmt.Sprint(code, " ", output), "2 toolchat: no model")
+	expect.Holds(t, fmt.Sprint(code, " ", output), "2 toolchat: no model")
 
 	w := d.open(100, 30, d.command())
 	w.see("› Try the demo")
@@ -142,14 +143,14 @@ func TestSetup(t *testing.T) {
 	w.press(enter)
 	w.see("server/mock-model ·")
 	w.say("hello", "heard: hello")
-	equal(t, d.lastRequest().Header.Get("Authorization"), "Bearer my-secret-key")
-	equal(t, strings.Contains(w.Raw(), "my-secret"), false)
+	expect.Equal(t, d.lastRequest().Header.Get("Authorization"), "Bearer my-secret-key")
+	expect.Equal(t, strings.Contains(w.Raw(), "my-secret"), false)
 
 	info, err := os.Stat(d.path("../.local/share/toolchat/keys.json"))
 	d.must(err)
-	equal(t, info.Mode().Perm(), 0o600)
+	expect.Equal(t, info.Mode().Perm(), 0o600)
 	output, _ = d.run("again")
-	equal(t, output, "heard: again\n")
+	expect.Equal(t, output, "heard: again\n")
 }
 
 func TestTheStarterAddsLittleToARequestAndCanBeCached(t *testing.T) {
@@ -162,8 +163,8 @@ func TestTheStarterAddsLittleToARequestAndCanBeCached(t *testing.T) {
 		t.Errorf("the first request is %d bytes", size)
 	}
 	prefix, _, _ := strings.Cut(string(first.Body), `"one"`)
-	holds(t, prefix, "fetch_url")
-	equal(t, strings.HasPrefix(string(second.Body), prefix), true)
+	expect.Holds(t, prefix, "fetch_url")
+	expect.Equal(t, strings.HasPrefix(string(second.Body), prefix), true)
 }
 
 func TestPullingAModel(t *testing.T) {

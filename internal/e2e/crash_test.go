@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"toolchat/internal/expect"
 	"toolchat/internal/mock"
 )
 
@@ -75,7 +76,7 @@ func TestKillAtRandomPoints(t *testing.T) {
 		}
 		d.run("-c", "history")
 		sent := d.lastRequest()
-		equal(t, sent.Messages[0].Content, prompt)
+		expect.Equal(t, sent.Messages[0].Content, prompt)
 		for _, result := range finished {
 			if !slices.ContainsFunc(sent.Messages, func(m mock.Message) bool { return m.Content == result }) {
 				t.Errorf("kill %d lost %q:\n%s", i, result, sent.History())
@@ -88,7 +89,7 @@ func TestKillAtRandomPoints(t *testing.T) {
 		if strings.Contains(sent.History(), "interrupted") {
 			interrupted++
 		} else {
-			equal(t, strings.Join(writes, " "), "first inner second third")
+			expect.Equal(t, strings.Join(writes, " "), "first inner second third")
 		}
 	}
 	if t.Logf("%d of %d kills came during a call", interrupted, kills); interrupted == 0 && !testing.Short() {
@@ -105,9 +106,9 @@ func TestAFullDisk(t *testing.T) {
 	w.paste("say goes on\n" + strings.Repeat("x", 5000))
 	w.say("", "not being saved", "^ goes on")
 	w.say("say still here", "^ still here")
-	equal(t, len(d.lastRequest().Messages), 5)
+	expect.Equal(t, len(d.lastRequest().Messages), 5)
 	w.press("\x04")
 	w.exits(0)
 	history, _ := d.run("--session", "full", "history")
-	equal(t, history, "user: say fits\nassistant: fits\nuser: history\n")
+	expect.Equal(t, history, "user: say fits\nassistant: fits\nuser: history\n")
 }

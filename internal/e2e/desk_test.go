@@ -3,18 +3,13 @@
 package e2e
 
 import (
-	"bytes"
-	"errors"
 	"image/color"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"toolchat/internal/mock"
 	"toolchat/internal/terminal"
@@ -33,16 +28,16 @@ func TestMain(m *testing.M) {
 // A desk is a user with an empty home, a workspace and a model that does as [mock.Follow] says.
 type desk struct {
 	testing.TB
-	home, work string
-	env        []string
-	server     *mock.Server
+	work   string
+	env    []string
+	server *mock.Server
 }
 
 // newDesk makes tools the user's own file.
 func newDesk(t testing.TB, tools string) *desk {
 	home, _ := filepath.EvalSymlinks(t.TempDir())
 	starter, _ := filepath.Abs("../../tools.toml")
-	d := &desk{TB: t, home: home, work: filepath.Join(home, "work")}
+	d := &desk{TB: t, work: filepath.Join(home, "work")}
 	d.env = []string{
 		"E2E_STARTER=" + starter, "HOME=" + home, "PATH=" + os.Getenv("PATH"), "TERM=xterm-256color", "LANG=C.UTF-8",
 		"SSH_CONNECTION=test", "GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(home, "race"),
@@ -117,26 +112,6 @@ func (d *desk) lastRequest() *mock.Request {
 	return requests[len(requests)-1]
 }
 
-func (d *desk) eventually(what string, holds func() bool) {
-	d.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			d.Fatal("never saw", what)
-		}
-	}
-}
-
-// toolIsGone waits for the end of the process whose id is in the file pid. A zombie has ended.
-func (d *desk) toolIsGone() {
-	d.Helper()
-	pid, err := strconv.Atoi(strings.TrimSpace(d.read("pid")))
-	d.must(err)
-	d.eventually("the end of the tool", func() bool {
-		stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-		return errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) || bytes.Contains(stat, []byte(") Z "))
-	})
-}
-
 // A window is toolchat in a terminal.
 type window struct {
 	*terminal.Terminal
@@ -144,7 +119,7 @@ type window struct {
 }
 
 // Keys. Escape is written as terminals write it when they can, so that no key after it joins it.
-const enter, escape, tab, up, pageUp, pageDown = "\r", "\x1b[27u", "\t", "\x1b[A", "\x1b[5~", "\x1b[6~"
+const enter, escape, tab, up, pageUp = "\r", "\x1b[27u", "\t", "\x1b[A", "\x1b[5~"
 
 func (d *desk) open(width, height int, cmd *exec.Cmd) window {
 	d.Helper()
@@ -204,19 +179,5 @@ func (w window) exits(want int) {
 	code, err := w.Wait()
 	if w.must(err); code != want {
 		w.Fatalf("exit code %d, want %d:\n%s", code, want, w.Screen())
-	}
-}
-
-func equal[T comparable](t testing.TB, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("\n got %#v\nwant %#v", got, want)
-	}
-}
-
-func holds(t testing.TB, got, want string) {
-	t.Helper()
-	if !strings.Contains(got, want) {
-		t.Errorf("\n got %q\nwant it to hold %q", got, want)
 	}
 }

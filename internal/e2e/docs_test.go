@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/tools/sqlite"
 )
 
@@ -125,7 +126,7 @@ func TestLeadsExampleCallsItsWebhook(t *testing.T) {
 	if code != 0 || len(posted) == 0 {
 		t.Fatal(output)
 	}
-	holds(t, string(<-posted), `"email":"a@example.com"`)
+	expect.Holds(t, string(<-posted), `"email":"a@example.com"`)
 }
 
 func TestGoExample(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/internal/mock"
 )
 
@@ -15,13 +16,13 @@ func TestNewLinesPastesAndHistory(t *testing.T) {
 	d := newDesk(t, "")
 	w := d.chat()
 	w.say("one\ntwo\x1b\rthree\x1b[13;2ufour", "heard: one")
-	equal(t, d.lastRequest().Prompt(), "one\ntwo\nthree\nfour")
+	expect.Equal(t, d.lastRequest().Prompt(), "one\ntwo\nthree\nfour")
 
 	pasted := "say fine\n" + strings.Repeat("\tindented é\n", 20_000)
 	w.paste(strings.ReplaceAll(pasted, "\n", "\r"))
 	w.see(`\[paste 1: \d+ lines\]`)
 	w.say("and this", "^ fine")
-	equal(t, d.lastRequest().Prompt() == pasted+"and this", true)
+	expect.Equal(t, d.lastRequest().Prompt() == pasted+"and this", true)
 
 	w.say("say the last", "^ the last")
 	w.press("\x04")
@@ -43,7 +44,7 @@ func TestWhatIsTypedDuringATurnIsQueued(t *testing.T) {
 	w.see("queued: two")
 	close(pause)
 	w.see("second")
-	equal(t, d.lastRequest().History(), "user: one\nassistant: first\nuser: two")
+	expect.Equal(t, d.lastRequest().History(), "user: one\nassistant: first\nuser: two")
 }
 
 func TestAFailedPromptIsNotLost(t *testing.T) {
@@ -56,7 +57,7 @@ func TestAFailedPromptIsNotLost(t *testing.T) {
 	w.say("my long question", "bad key", "> my long question")
 	w.press(enter)
 	w.see("retrying in .*slow down", "better")
-	equal(t, d.lastRequest().History(), "user: my long question")
+	expect.Equal(t, d.lastRequest().History(), "user: my long question")
 }
 
 func TestCompletionAndEditor(t *testing.T) {
@@ -71,7 +72,7 @@ func TestCompletionAndEditor(t *testing.T) {
 	w.press(tab, "\x07")
 	w.see("and more")
 	w.say("", `\+ docs/my plan.md`, "^ ok")
-	holds(t, d.lastRequest().Prompt(), "and more\n\n<file name=\"docs/my plan.md\">\nthe plan")
+	expect.Holds(t, d.lastRequest().Prompt(), "and more\n\n<file name=\"docs/my plan.md\">\nthe plan")
 
 	w.press("/hel")
 	w.see("› /help")
@@ -83,7 +84,7 @@ func TestCompletionAndEditor(t *testing.T) {
 
 func (w window) copied(text string) {
 	w.Helper()
-	w.eventually("a copy of "+text, func() bool {
+	expect.Eventually(w, "a copy of "+text, func() bool {
 		return strings.Contains(w.Raw(), "\x1b]52;c;"+base64.StdEncoding.EncodeToString([]byte(text))+"\a")
 	})
 }
@@ -114,5 +115,5 @@ func TestImages(t *testing.T) {
 	d.write("shot.png", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")
 	output, err := d.shell(`"$0" -f shot.png history < shot.png`).Output()
 	d.must(err)
-	equal(t, string(output), "user: history <2 images>\n")
+	expect.Equal(t, string(output), "user: history <2 images>\n")
 }

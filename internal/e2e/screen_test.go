@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/internal/mock"
 )
 
@@ -154,5 +155,5 @@ func TestNoColor(t *testing.T) {
 	d.serve(mock.Script(mock.Calls("broken", "{}"), mock.Text(report)))
 	w := d.chat("-i", "go")
 	w.see("こんにちは")
-	equal(t, regexp.MustCompile(`\x1b\[(\d+;)*([349][0-8]|10[0-7])(;\d+)*m`).FindString(w.Raw()), "")
+	expect.Equal(t, regexp.MustCompile(`\x1b\[(\d+;)*([349][0-8]|10[0-7])(;\d+)*m`).FindString(w.Raw()), "")
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"toolchat/internal/expect"
 )
 
 func TestSignalsRestoreTheTerminalAndEndTools(t *testing.T) {
@@ -20,8 +22,8 @@ func TestSignalsRestoreTheTerminalAndEndTools(t *testing.T) {
 			w.exits(0)
 			w.see("code 130")
 			w.seeNo("Trace")
-			equal(t, d.read("after"), d.read("before"))
-			d.toolIsGone()
+			expect.Equal(t, d.read("after"), d.read("before"))
+			expect.Gone(t, d.read("pid"))
 		})
 	}
 }
@@ -34,7 +36,7 @@ func TestTheChatEndsWithItsTerminal(t *testing.T) {
 		w.see("step two")
 		d.must(w.Pty.Close())
 		w.exits(130)
-		d.toolIsGone()
+		expect.Gone(t, d.read("pid"))
 	}
 }
 
@@ -57,12 +59,12 @@ func TestInterruptingAPipe(t *testing.T) {
 	cmd := d.command("call slow")
 	cmd.Stdout = &stdout
 	d.must(cmd.Start())
-	d.eventually("the tool", func() bool { return d.read("pid") != "" })
+	expect.Eventually(d, "the tool", func() bool { return d.read("pid") != "" })
 	d.must(cmd.Process.Signal(syscall.SIGINT))
 	_ = cmd.Wait()
-	equal(t, cmd.ProcessState.ExitCode(), 130)
-	equal(t, stdout.String(), "")
-	d.toolIsGone()
+	expect.Equal(t, cmd.ProcessState.ExitCode(), 130)
+	expect.Equal(t, stdout.String(), "")
+	expect.Gone(t, d.read("pid"))
 	history, _ := d.run("-c", "history")
-	holds(t, history, "tool: Error: cancelled by the user")
+	expect.Holds(t, history, "tool: Error: cancelled by the user")
 }

@@ -5,6 +5,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"toolchat/internal/expect"
 )
 
 const debugged = `
@@ -30,7 +32,7 @@ func TestStoppingOneCall(t *testing.T) {
 	w.see("slow +running", "│ +step two")
 	w.press(tab, "x")
 	w.see("got: Error: stopped by the user")
-	d.toolIsGone()
+	expect.Gone(t, d.read("pid"))
 }
 
 func TestEscapeCancelsEveryLevel(t *testing.T) {
@@ -40,7 +42,7 @@ func TestEscapeCancelsEveryLevel(t *testing.T) {
 	w.see("└ . slow", "step two")
 	w.press(escape)
 	w.see("Cancelled")
-	d.toolIsGone()
+	expect.Gone(t, d.read("pid"))
 	w.say("history", "tool: Error: cancelled")
 
 	w.press(tab, up, " ")
@@ -64,8 +66,8 @@ func TestFixingAToolWithoutLeaving(t *testing.T) {
 	w.copied("echo hello 'a b'")
 
 	w.press("o")
-	d.eventually("the editor", func() bool { return strings.Contains(d.read(userFile), "howdy") })
-	equal(t, d.read("line"), "+6\n")
+	expect.Eventually(d, "the editor", func() bool { return strings.Contains(d.read(userFile), "howdy") })
+	expect.Equal(t, d.read("line"), "+6\n")
 	w.see("Allowed")
 	w.press("r")
 	w.see("Reloaded", "^ +howdy a b", "mock-model ·")
@@ -108,5 +110,5 @@ func TestAServersStderrGoesToTheTrace(t *testing.T) {
 	w.say(`call greet {"name":"you"}`, "got: hello you")
 	w.press("\x04")
 	w.exits(0)
-	d.toolIsGone()
+	expect.Gone(t, d.read("pid"))
 }

@@ -17,7 +17,6 @@ import (
 //	chatter NAME [JSON]                 says something, then calls
 //	cut TEXT                            ends at the length limit
 //	fail STATUS TEXT                    is an HTTP error
-//	hang TEXT                           says it, and never ends
 //	tools, system, model, history       repeats that part of the request
 //
 // After the last step it repeats the results of the calls. It repeats any other prompt.
@@ -46,8 +45,6 @@ func Follow(r *Request) Reply {
 		code, text, _ := strings.Cut(rest, " ")
 		status, _ := strconv.Atoi(code)
 		return Error(status, text)
-	case "hang":
-		return Reply{Text: rest, Pause: make(chan struct{})}
 	case "tools":
 		return Text("tools: " + cmp.Or(strings.Join(slices.Sorted(slices.Values(r.Tools)), " "), "none"))
 	case "system":

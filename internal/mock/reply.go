@@ -20,7 +20,6 @@ type Reply struct {
 	More  string // text after the pause
 	Calls []Call
 	Cut   bool        // it ends at the length limit
-	Drop  bool        // the stream ends with no finish
 	Usage tools.Usage // 10 tokens in and 5 out if zero
 
 	// Status, if set, makes the reply an HTTP error whose message is Text.
@@ -90,9 +89,7 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, number int) {
 		send(`{"tool_calls":[{"index":%d,"function":{"arguments":%s}}]}`, i, tools.JSON(call.Args))
 		finish = "tool_calls"
 	}
-	if r.Drop {
-		return
-	} else if r.Cut {
+	if r.Cut {
 		finish = "length"
 	}
 	send(`{},"finish_reason":%q`, finish)

@@ -31,9 +31,6 @@ type Message struct {
 	CallID  string
 }
 
-// Last is the newest message.
-func (r *Request) Last() Message { return r.Messages[len(r.Messages)-1] }
-
 // Prompt is the text of the user's newest message.
 func (r *Request) Prompt() string { return r.Messages[r.promptIndex()].Content }
 

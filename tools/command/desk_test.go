@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"toolchat/tools"
 )
@@ -74,16 +73,4 @@ func parse(t testing.TB, text string) tools.Args {
 		t.Fatal(err)
 	}
 	return args
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	deadline := time.After(20 * time.Second)
-	for tick := time.Tick(5 * time.Millisecond); !holds(); {
-		select {
-		case <-tick:
-		case <-deadline:
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
 }

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/creack/pty"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -38,21 +38,6 @@ type writerFunc func([]byte)
 func (f writerFunc) Write(p []byte) (int, error) {
 	f(p)
 	return len(p), nil
-}
-
-// gone counts a zombie too, since a container may have nobody to collect it.
-func gone(pid int) bool {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
-}
-
-func pidIn(t *testing.T, text string) int {
-	t.Helper()
-	pid, err := strconv.Atoi(strings.TrimSpace(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return pid
 }
 
 func TestFloodTakesBoundedMemory(t *testing.T) {
@@ -83,7 +68,7 @@ func TestStdinNeverBlocks(t *testing.T) {
 func TestBackgroundChildNeitherHoldsTheCallNorCostsOutput(t *testing.T) {
 	for range 20 {
 		exit := mustRun(t, sh("sleep 600 & echo $! >&2; head -c 300000 /dev/zero"))
-		if err := syscall.Kill(pidIn(t, exit.Stderr.String()), syscall.SIGKILL); err != nil || exit.Stdout.Size() != 300000 {
+		if err := syscall.Kill(expect.PID(t, exit.Stderr.String()), syscall.SIGKILL); err != nil || exit.Stdout.Size() != 300000 {
 			t.Fatalf("read %d bytes; killing the child: %v", exit.Stdout.Size(), err)
 		}
 	}
@@ -94,7 +79,7 @@ func TestBackgroundChildMayGoOnPrinting(t *testing.T) {
 	p.Dir = t.TempDir()
 	mustRun(t, p)
 	write(t, filepath.Join(p.Dir, "go"), "", 0o600)
-	eventually(t, "the child has printed", func() bool {
+	expect.Eventually(t, "the child has printed", func() bool {
 		_, err := os.Stat(filepath.Join(p.Dir, "done"))
 		return err == nil
 	})
@@ -113,8 +98,7 @@ func TestCancelEndsTheGroup(t *testing.T) {
 		if !errors.Is(err, context.Canceled) {
 			t.Fatalf("%s gave %v", script, err)
 		}
-		pid := pidIn(t, exit.Stdout.String())
-		eventually(t, "the grandchild has ended", func() bool { return gone(pid) })
+		expect.Gone(t, exit.Stdout.String())
 	}
 }
 
@@ -179,11 +163,11 @@ func TestChildDiesWithAKilledParent(t *testing.T) {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	var pid int
+	var pid string
 	if _, err := fmt.Fscan(out, &pid); err != nil {
 		t.Fatal(err)
 	}
 	_ = cmd.Process.Kill()
 	_ = cmd.Wait()
-	eventually(t, "the child has ended", func() bool { return gone(pid) })
+	expect.Gone(t, pid)
 }

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"testing"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 	"toolchat/tools/sqlite"
 )
@@ -56,9 +57,9 @@ func TestRetypingKeepsValues(t *testing.T) {
 			form.Fields = []tools.Param{{Name: "v", Type: kind}}
 			for _, value := range samples[kind] {
 				want = append(want, fmt.Sprintf(`{"id":%d,"v":%s}`, len(want)+1, value))
-				equal(t, do(t, form, Config{}, `{"v":`+value+`}`), want[len(want)-1])
+				expect.Equal(t, do(t, form, Config{}, `{"v":`+value+`}`), want[len(want)-1])
 			}
-			equal(t, exported(t, form), "["+strings.Join(want, ",")+"]")
+			expect.Equal(t, exported(t, form), "["+strings.Join(want, ",")+"]")
 		}
 		add(first)
 		for next := range samples {
@@ -71,11 +72,11 @@ func TestChangingFields(t *testing.T) {
 	form := newForm(t, tools.Param{Name: "size"}, tools.Param{Name: "done", Type: tools.TypeBoolean}, tools.Param{Name: "who"})
 	do(t, form, Config{}, `{"size":"big","done":true,"who":"Ann"}`)
 	form.Fields = []tools.Param{{Name: "Who"}, {Name: "size", Type: tools.TypeInteger}, {Name: "new"}}
-	equal(t, exported(t, form), `[{"id":1,"Who":"Ann","size":"big","new":null,"done":true}]`)
-	equal(t, do(t, form, Config{Action: List}, `{"new":"x"}`), "[]")
+	expect.Equal(t, exported(t, form), `[{"id":1,"Who":"Ann","size":"big","new":null,"done":true}]`)
+	expect.Equal(t, do(t, form, Config{Action: List}, `{"new":"x"}`), "[]")
 	// A value of the old type does not stand in the way of changing another field.
-	equal(t, do(t, form, Config{Action: Update, AfterApply: set("new", `"x"`)}, `{"id":1,"Who":"Bo"}`), `{"id":1,"Who":"Bo","size":"big","new":"x"}`)
-	equal(t, exported(t, form), `[{"id":1,"Who":"Bo","size":"big","new":"x","done":true}]`)
+	expect.Equal(t, do(t, form, Config{Action: Update, AfterApply: set("new", `"x"`)}, `{"id":1,"Who":"Bo"}`), `{"id":1,"Who":"Bo","size":"big","new":"x"}`)
+	expect.Equal(t, exported(t, form), `[{"id":1,"Who":"Bo","size":"big","new":"x","done":true}]`)
 }
 
 func TestRetypingUnderAnIndexLosesNothing(t *testing.T) {
@@ -83,8 +84,8 @@ func TestRetypingUnderAnIndexLosesNothing(t *testing.T) {
 	do(t, form, Config{}, `{"v":"007"}`)
 	execute(t, form, "CREATE INDEX mine ON note (v)")
 	form.Fields[0].Type = tools.TypeInteger
-	holds(t, do(t, form, Config{}, `{"v":1}`), `field "v": its type changed, which needs any index`)
-	equal(t, exported(t, form), `[{"id":1,"v":"007"}]`)
+	expect.Holds(t, do(t, form, Config{}, `{"v":1}`), `field "v": its type changed, which needs any index`)
+	expect.Equal(t, exported(t, form), `[{"id":1,"v":"007"}]`)
 }
 
 func TestOddNames(t *testing.T) {
@@ -95,22 +96,22 @@ func TestOddNames(t *testing.T) {
 	for _, name := range names {
 		form.Fields, entry[name] = append(form.Fields, tools.Param{Name: name}), tools.JSON("of "+name)
 	}
-	holds(t, do(t, form, Config{}, string(entry.JSON())), `"id":1`)
+	expect.Holds(t, do(t, form, Config{}, string(entry.JSON())), `"id":1`)
 	entry["id"], entry["?"] = tools.JSON(1), tools.JSON("changed")
 	want := string(sqlite.Object(form.shown(), entry))
-	equal(t, do(t, form, update, `{"id":1,"?":"changed"}`), want)
-	equal(t, exported(t, form), "["+want+"]")
-	equal(t, do(t, form, Config{Action: List}, `{"été":"of été","limit":3}`), "["+want+"]")
+	expect.Equal(t, do(t, form, update, `{"id":1,"?":"changed"}`), want)
+	expect.Equal(t, exported(t, form), "["+want+"]")
+	expect.Equal(t, do(t, form, Config{Action: List}, `{"été":"of été","limit":3}`), "["+want+"]")
 }
 
 func TestSQLSeesPlainColumns(t *testing.T) {
 	form := newForm(t, tools.Param{Name: "cost", Type: tools.TypeNumber}, tools.Param{Name: "paid", Type: tools.TypeBoolean}, tools.Param{Name: "tags", Type: tools.TypeArray})
 	do(t, form, Config{}, `{"cost":9.5,"paid":true,"tags":["a"]}`)
 	do(t, form, Config{}, `{"cost":120,"paid":true,"tags":["b"]}`)
-	equal(t, query(t, form, "SELECT cost, tags ->> 0 AS tag FROM note WHERE paid AND cost > :min", `{"min":"10"}`), `[{"cost":120,"tag":"b"}]`)
+	expect.Equal(t, query(t, form, "SELECT cost, tags ->> 0 AS tag FROM note WHERE paid AND cost > :min", `{"min":"10"}`), `[{"cost":120,"tag":"b"}]`)
 
 	execute(t, form, "DELETE FROM note WHERE id = 2")
-	holds(t, do(t, form, Config{}, `{"cost":1,"paid":false,"tags":[]}`), `"id":3`)
+	expect.Holds(t, do(t, form, Config{}, `{"cost":1,"paid":false,"tags":[]}`), `"id":3`)
 	if info, _ := os.Stat(form.Database); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("the database has mode %v", info.Mode())
 	}
@@ -119,12 +120,12 @@ func TestSQLSeesPlainColumns(t *testing.T) {
 func TestTablesThatAreNotOurs(t *testing.T) {
 	form := notes(t)
 	execute(t, form, "CREATE TABLE Note (id INTEGER PRIMARY KEY, pain TEXT)")
-	holds(t, do(t, form, Config{}, `{"resident":"Ann"}`), `has a table "note" that is not a form's`)
+	expect.Holds(t, do(t, form, Config{}, `{"resident":"Ann"}`), `has a table "note" that is not a form's`)
 	form.Name = "care"
-	holds(t, do(t, form, Config{}, `{"resident":"Ann"}`), `"id":1`)
+	expect.Holds(t, do(t, form, Config{}, `{"resident":"Ann"}`), `"id":1`)
 	execute(t, form, "UPDATE toolchat_forms SET version = 99")
-	holds(t, do(t, form, Config{}, `{"resident":"Ann"}`), "in format 99")
-	holds(t, fmt.Sprint(form.WriteCSV(t.Context(), io.Discard)), "in format 99")
+	expect.Holds(t, do(t, form, Config{}, `{"resident":"Ann"}`), "in format 99")
+	expect.Holds(t, fmt.Sprint(form.WriteCSV(t.Context(), io.Discard)), "in format 99")
 }
 
 // The sample was written by the first version of the format. Never regenerate it.
@@ -136,9 +137,9 @@ func TestVersion1Sample(t *testing.T) {
 	form := &Form{Name: "expense", Database: filepath.Join(folder, "v1.db"), Fields: []tools.Param{
 		{Name: "what"}, {Name: "cost", Type: tools.TypeNumber}, {Name: "paid", Type: tools.TypeBoolean, Optional: true},
 	}}
-	equal(t, exported(t, form), `[{"id":1,"what":"Café","cost":4.5,"paid":true,"tags":["food"]},{"id":2,"what":"Train","cost":30,"paid":"later","tags":null}]`)
-	equal(t, history(t, form, 1), `{"cost":4,"id":1,"paid":true,"tags":["food"],"what":"Café"}`)
-	equal(t, do(t, form, Config{}, `{"what":"Taxi","cost":12,"paid":false}`), `{"id":3,"what":"Taxi","cost":12,"paid":false}`)
+	expect.Equal(t, exported(t, form), `[{"id":1,"what":"Café","cost":4.5,"paid":true,"tags":["food"]},{"id":2,"what":"Train","cost":30,"paid":"later","tags":null}]`)
+	expect.Equal(t, history(t, form, 1), `{"cost":4,"id":1,"paid":true,"tags":["food"],"what":"Café"}`)
+	expect.Equal(t, do(t, form, Config{}, `{"what":"Taxi","cost":12,"paid":false}`), `{"id":3,"what":"Taxi","cost":12,"paid":false}`)
 }
 
 func TestCSV(t *testing.T) {
@@ -158,7 +159,7 @@ func TestCSV(t *testing.T) {
 	}
 	body, marked := strings.CutPrefix(out.String(), "\uFEFF")
 	got, err := csv.NewReader(strings.NewReader(body)).ReadAll()
-	if equal(t, fmt.Sprintf("%q", got), fmt.Sprintf("%q", want)); err != nil || !marked {
+	if expect.Equal(t, fmt.Sprintf("%q", got), fmt.Sprintf("%q", want)); err != nil || !marked {
 		t.Error(err, marked)
 	}
 }
@@ -180,7 +181,7 @@ func TestAReaderHoldsUpNoWriter(t *testing.T) {
 			return fmt.Errorf("entry %d came as number %d", idOf(entry), seen)
 		}
 		if seen == 5 {
-			holds(t, do(t, form, Config{}, `{"resident":"Bo"}`), `"id":3001`)
+			expect.Holds(t, do(t, form, Config{}, `{"resident":"Bo"}`), `"id":3001`)
 		}
 		return nil
 	})
@@ -197,8 +198,8 @@ func TestTwelveProgramsAtOnce(t *testing.T) {
 		form.Database, form.Fields = os.Getenv("FORMS_DATABASE"), append(form.Fields, tools.Param{Name: name})
 		_, _ = io.ReadAll(os.Stdin) // it ends for all at once
 		for n := range each {
-			holds(t, do(t, form, Config{}, fmt.Sprintf(`{"n":%d,%q:"x"}`, n, name)), `{"id":`)
-			holds(t, do(t, form, update, fmt.Sprintf(`{"id":1,%q:"round %d"}`, name, n)), `{"id":1`)
+			expect.Holds(t, do(t, form, Config{}, fmt.Sprintf(`{"n":%d,%q:"x"}`, n, name)), `{"id":`)
+			expect.Holds(t, do(t, form, update, fmt.Sprintf(`{"id":1,%q:"round %d"}`, name, n)), `{"id":1`)
 		}
 		return
 	}
@@ -232,7 +233,7 @@ func TestTwelveProgramsAtOnce(t *testing.T) {
 	if kept := strings.Count(string(entries[0].JSON()), fmt.Sprint("round ", each-1)); kept != programs {
 		t.Errorf("the first entry has the last update of %d programs", kept)
 	}
-	equal(t, query(t, form, "SELECT count(*) n FROM toolchat_history", ""), fmt.Sprintf(`[{"n":%d}]`, programs*each))
+	expect.Equal(t, query(t, form, "SELECT count(*) n FROM toolchat_history", ""), fmt.Sprintf(`[{"n":%d}]`, programs*each))
 }
 
 func BenchmarkAdd(b *testing.B) {

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -47,20 +48,6 @@ func do(t testing.TB, form *Form, config Config, args string) string {
 	return call(t, form.Tool("t", "", config), args)
 }
 
-func equal(t testing.TB, got, want string) {
-	t.Helper()
-	if got != want {
-		t.Errorf("\n got %s\nwant %s", got, want)
-	}
-}
-
-func holds(t testing.TB, got, want string) {
-	t.Helper()
-	if !strings.Contains(got, want) {
-		t.Errorf("\n got %s\nwant it to hold %s", got, want)
-	}
-}
-
 func exported(t testing.TB, form *Form) string {
 	t.Helper()
 	var out strings.Builder
@@ -90,18 +77,18 @@ var update = Config{Action: Update}
 
 func TestAddAndUpdate(t *testing.T) {
 	form := notes(t)
-	equal(t, do(t, form, Config{}, `{"resident":"Ann","pain":"3"}`), `{"id":1,"resident":"Ann","day":null,"pain":3,"signed_by":null}`)
-	equal(t, do(t, form, Config{Include: []string{"resident"}}, `{"resident":"Bo"}`), `{"id":2,"resident":"Bo","day":null,"pain":0,"signed_by":null}`)
+	expect.Equal(t, do(t, form, Config{}, `{"resident":"Ann","pain":"3"}`), `{"id":1,"resident":"Ann","day":null,"pain":3,"signed_by":null}`)
+	expect.Equal(t, do(t, form, Config{Include: []string{"resident"}}, `{"resident":"Bo"}`), `{"id":2,"resident":"Bo","day":null,"pain":0,"signed_by":null}`)
 	// No default applies, and null leaves a field alone.
-	equal(t, do(t, form, update, `{"id":1,"day":"2025-03-04","resident":null}`), `{"id":1,"resident":"Ann","day":"2025-03-04","pain":3,"signed_by":null}`)
+	expect.Equal(t, do(t, form, update, `{"id":1,"day":"2025-03-04","resident":null}`), `{"id":1,"resident":"Ann","day":"2025-03-04","pain":3,"signed_by":null}`)
 	pinned := form.Tool("t", "", update, func(s *tools.Spec) { s.With = tools.Args{"id": tools.JSON(1)} })
 	for range 2 {
-		holds(t, call(t, pinned, `{"pain":4}`), `"pain":4`)
+		expect.Holds(t, call(t, pinned, `{"pain":4}`), `"pain":4`)
 	}
-	holds(t, call(t, pinned, `{"id":2}`), "id: unknown")
-	equal(t, history(t, form, 1), `{"id":1,"pain":3,"resident":"Ann"} {"day":"2025-03-04","id":1,"pain":3,"resident":"Ann"}`)
-	equal(t, history(t, form, 2), "")
-	equal(t, history(t, form, 3), "id: there is no note entry with id 3")
+	expect.Holds(t, call(t, pinned, `{"id":2}`), "id: unknown")
+	expect.Equal(t, history(t, form, 1), `{"id":1,"pain":3,"resident":"Ann"} {"day":"2025-03-04","id":1,"pain":3,"resident":"Ann"}`)
+	expect.Equal(t, history(t, form, 2), "")
+	expect.Equal(t, history(t, form, 3), "id: there is no note entry with id 3")
 }
 
 func TestSchemas(t *testing.T) {
@@ -123,7 +110,7 @@ func TestSchemas(t *testing.T) {
 			}
 			names = append(names, p.Name)
 		}
-		equal(t, strings.Join(names, " "), want)
+		expect.Equal(t, strings.Join(names, " "), want)
 	}
 }
 
@@ -145,7 +132,7 @@ func TestMistakesAtLoad(t *testing.T) {
 		"a list saves nothing":              {lead, Config{Action: List, AfterApply: set("phone", `"1"`)}},
 	} {
 		_, err := c.form.New(tools.Spec{}, c.config)
-		holds(t, fmt.Sprint(err), want)
+		expect.Holds(t, fmt.Sprint(err), want)
 	}
 }
 
@@ -160,10 +147,10 @@ func TestBadCallsChangeNothing(t *testing.T) {
 	form := notes(t)
 	do(t, form, Config{}, `{"resident":"Ann"}`)
 	before := exported(t, form)
-	holds(t, do(t, form, Config{}, `{"day":"2025-02-30"}`), `resident: missing, want a string, not empty; day: got "2025-02-30", want a date`)
-	holds(t, do(t, form, Config{Exclude: []string{"signed_by"}}, `{"resident":"Bo","signed_by":"me"}`), "signed_by: unknown")
-	holds(t, do(t, form, update, `{"id":1,"resident":""}`), "resident: got")
-	holds(t, do(t, form, update, `{"id":7,"pain":1}`), "id: there is no note entry with id 7")
+	expect.Holds(t, do(t, form, Config{}, `{"day":"2025-02-30"}`), `resident: missing, want a string, not empty; day: got "2025-02-30", want a date`)
+	expect.Holds(t, do(t, form, Config{Exclude: []string{"signed_by"}}, `{"resident":"Bo","signed_by":"me"}`), "signed_by: unknown")
+	expect.Holds(t, do(t, form, update, `{"id":1,"resident":""}`), "resident: got")
+	expect.Holds(t, do(t, form, update, `{"id":7,"pain":1}`), "id: there is no note entry with id 7")
 	for want, after := range map[string]func(context.Context, tools.Args) error{
 		"after_apply: no":             func(context.Context, tools.Args) error { return errors.New("no") },
 		"crashed":                     func(context.Context, tools.Args) error { panic("oh") },
@@ -173,11 +160,11 @@ func TestBadCallsChangeNothing(t *testing.T) {
 		"resident: must keep a value": set("resident", "null"),
 		"signed_by: is not JSON":      set("signed_by", "kim"),
 	} {
-		holds(t, do(t, form, Config{AfterApply: after}, `{"resident":"Bo"}`), want)
-		holds(t, do(t, form, Config{Action: Update, AfterApply: after}, `{"id":1,"resident":"Bo"}`), want)
+		expect.Holds(t, do(t, form, Config{AfterApply: after}, `{"resident":"Bo"}`), want)
+		expect.Holds(t, do(t, form, Config{Action: Update, AfterApply: after}, `{"id":1,"resident":"Bo"}`), want)
 	}
-	equal(t, exported(t, form), before)
-	equal(t, history(t, form, 1), "")
+	expect.Equal(t, exported(t, form), before)
+	expect.Equal(t, history(t, form, 1), "")
 }
 
 func TestCallbacks(t *testing.T) {
@@ -191,17 +178,17 @@ func TestCallbacks(t *testing.T) {
 		},
 		OnSave: func(_ context.Context, entry json.RawMessage) error {
 			told = string(entry)
-			holds(t, exported(t, form), told) // it is committed by now
+			expect.Holds(t, exported(t, form), told) // it is committed by now
 			return errors.New("the webhook is down")
 		},
 	}
 	got := do(t, form, config, `{"resident":"Ann","day":"2025-03-04"}`)
-	equal(t, told, `{"id":1,"resident":"Ann","day":null,"pain":0,"signed_by":"kim on 1"}`)
-	equal(t, got, "The entry was saved, so do not send it again, but on_save failed: the webhook is down\n"+told)
+	expect.Equal(t, told, `{"id":1,"resident":"Ann","day":null,"pain":0,"signed_by":"kim on 1"}`)
+	expect.Equal(t, got, "The entry was saved, so do not send it again, but on_save failed: the webhook is down\n"+told)
 
 	do(t, form, Config{}, `{"resident":"Bo","day":"2025-03-04"}`)
 	config.Action, config.Include = Update, []string{}
-	holds(t, do(t, form, config, `{"id":2}`), `{"id":2,"resident":"Bo","day":null,"pain":0,"signed_by":"kim on 2"}`)
+	expect.Holds(t, do(t, form, config, `{"id":2}`), `{"id":2,"resident":"Bo","day":null,"pain":0,"signed_by":"kim on 2"}`)
 }
 
 func TestFixedFieldNeedNotBeIncluded(t *testing.T) {
@@ -209,8 +196,8 @@ func TestFixedFieldNeedNotBeIncluded(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	holds(t, call(t, tool, `{"resident":"Ann"}`), `"signed_by":"desk"`)
-	holds(t, call(t, tool, `{"resident":"Ann","signed_by":"me"}`), "signed_by: unknown")
+	expect.Holds(t, call(t, tool, `{"resident":"Ann"}`), `"signed_by":"desk"`)
+	expect.Holds(t, call(t, tool, `{"resident":"Ann","signed_by":"me"}`), "signed_by: unknown")
 }
 
 func TestPreviews(t *testing.T) {
@@ -223,25 +210,25 @@ func TestPreviews(t *testing.T) {
 		}
 		return plan.Preview.Text
 	}
-	equal(t, preview(Config{}, `{"resident":"Ann\npain: 9"}`), "New note\nresident: \"Ann\\npain: 9\"\npain: 0")
-	equal(t, preview(update, `{"id":1}`), "id: there is no note entry with id 1")
-	equal(t, exported(t, form), "[]")
-	equal(t, do(t, form, Config{Action: List}, ""), "[]")
+	expect.Equal(t, preview(Config{}, `{"resident":"Ann\npain: 9"}`), "New note\nresident: \"Ann\\npain: 9\"\npain: 0")
+	expect.Equal(t, preview(update, `{"id":1}`), "id: there is no note entry with id 1")
+	expect.Equal(t, exported(t, form), "[]")
+	expect.Equal(t, do(t, form, Config{Action: List}, ""), "[]")
 	if _, err := os.Stat(filepath.Dir(form.Database)); err == nil {
 		t.Error("the database was made before the first entry")
 	}
 	do(t, form, Config{}, `{"resident":"Ann"}`)
-	equal(t, preview(Config{Action: Update, AfterApply: set("signed_by", `"kim"`)}, `{"id":1,"pain":2,"day":"2025-03-04"}`),
+	expect.Equal(t, preview(Config{Action: Update, AfterApply: set("signed_by", `"kim"`)}, `{"id":1,"pain":2,"day":"2025-03-04"}`),
 		"Update note 1\nresident: \"Ann\"\nday: (empty) → \"2025-03-04\"\npain: 0 → 2\nThen after_apply may set more fields.")
 }
 
 func TestLead(t *testing.T) {
 	form := Lead(filepath.Join(t.TempDir(), "forms.db"))
 	const lead = `"name":"Ann","email":"ann@example.com","projectDetails":"A shop"`
-	holds(t, do(t, form, Config{}, `{"name":"Ann","email":"ann","projectDetails":"A shop"}`), "want an email address")
-	holds(t, do(t, form, Config{}, `{`+lead+`,"source":"web"}`), "source: unknown")
-	holds(t, do(t, form, Config{}, `{`+lead+`}`), lead+`,"company":null,"phone":null,"source":"pipe","metadata":{"model":"m1","session":"s1","time":"2`)
-	holds(t, do(t, form, update, `{"id":1,"metadata":{}}`), "metadata: unknown")
+	expect.Holds(t, do(t, form, Config{}, `{"name":"Ann","email":"ann","projectDetails":"A shop"}`), "want an email address")
+	expect.Holds(t, do(t, form, Config{}, `{`+lead+`,"source":"web"}`), "source: unknown")
+	expect.Holds(t, do(t, form, Config{}, `{`+lead+`}`), lead+`,"company":null,"phone":null,"source":"pipe","metadata":{"model":"m1","session":"s1","time":"2`)
+	expect.Holds(t, do(t, form, update, `{"id":1,"metadata":{}}`), "metadata: unknown")
 }
 
 func TestList(t *testing.T) {
@@ -261,9 +248,9 @@ func TestList(t *testing.T) {
 		`{"limit":1,"offset":1}`:      `{"entries":[` + two + `],"left_out":1}`,
 		`{"limit":1e30,"offset":9}`:   "[]",
 	} {
-		equal(t, do(t, form, list, args), want)
+		expect.Equal(t, do(t, form, list, args), want)
 	}
 	small := form.Tool("t", "", list, func(s *tools.Spec) { s.MaxOutput = 100 })
-	equal(t, call(t, small, ""), `{"entries":[`+three+`],"left_out":2}`)
-	equal(t, string(small.Spec().Effect), "read")
+	expect.Equal(t, call(t, small, ""), `{"entries":[`+three+`],"left_out":2}`)
+	expect.Equal(t, string(small.Spec().Effect), "read")
 }

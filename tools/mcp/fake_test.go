@@ -20,6 +20,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -168,7 +169,7 @@ func (r *transcript) String() string {
 
 func (r *transcript) await(t *testing.T, text string) {
 	t.Helper()
-	eventually(t, text, func() bool { return strings.Contains(r.String(), text) })
+	expect.Eventually(t, text, func() bool { return strings.Contains(r.String(), text) })
 }
 
 func newBench(t *testing.T) *bench {
@@ -214,32 +215,3 @@ func (b *bench) Started(tools.Request, *tools.Entry, tools.Args, tools.Preview) 
 func (b *bench) Running(*tools.Call, string, func()) io.Writer                  { return &b.live }
 func (b *bench) Ended(tools.Request, tools.Ending)                              {}
 func (b *bench) Warn(error)                                                     {}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("never saw: %s", what)
-		}
-	}
-}
-
-func holds(t *testing.T, got, want string) {
-	t.Helper()
-	if !strings.Contains(got, want) {
-		t.Errorf("\n got %s\nwant it to hold %s", got, want)
-	}
-}
-
-// awaitGone takes a zombie for gone, as nothing may reap an orphan in a container.
-func awaitGone(t *testing.T, pid string) {
-	t.Helper()
-	number, err := strconv.Atoi(pid)
-	if err != nil {
-		t.Fatal(pid)
-	}
-	eventually(t, "the end of process "+pid, func() bool {
-		stat, _ := os.ReadFile("/proc/" + pid + "/stat")
-		return syscall.Kill(number, 0) != nil || strings.Contains(string(stat), ") Z ")
-	})
-}

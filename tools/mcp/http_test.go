@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"toolchat/internal/expect"
 )
 
 func handler() *sdk.StreamableHTTPHandler {
@@ -49,13 +51,13 @@ func TestHTTP(t *testing.T) {
 	b.stderr.await(t, "now 12 tools")
 
 	current.Store(handler()) // as after a restart, it knows no session
-	holds(t, b.call("echo", `{"n":1}`), `{"n":1}`)
+	expect.Holds(t, b.call("echo", `{"n":1}`), `{"n":1}`)
 	b.stderr.await(t, "now 11 tools")
 	b.Close()
 	requests.await(t, "DELETE")
 
 	config.Headers = nil
-	holds(t, newBench(t).use(config), "answered 401 Unauthorized: bad token; check the token in its headers")
+	expect.Holds(t, newBench(t).use(config), "answered 401 Unauthorized: bad token; check the token in its headers")
 }
 
 func TestHeadersStayWithTheirHost(t *testing.T) {
@@ -68,7 +70,7 @@ func TestHeadersStayWithTheirHost(t *testing.T) {
 	first := host(t, func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, other.URL, http.StatusTemporaryRedirect)
 	})
-	holds(t, newBench(t).use(Config{Name: "web", URL: first.URL, Headers: map[string]string{"X-Key": "secret"}}), "redirects to another host")
+	expect.Holds(t, newBench(t).use(Config{Name: "web", URL: first.URL, Headers: map[string]string{"X-Key": "secret"}}), "redirects to another host")
 	if leaked.Load() {
 		t.Error("the other host got the header")
 	}
@@ -86,7 +88,7 @@ func TestHTTPFailures(t *testing.T) {
 		"is not an http or https address":           "${MY_TOKEN}/mcp",
 	} {
 		got := newBench(t).use(Config{Name: "web", URL: url})
-		if holds(t, got, want); strings.Contains(got, "s3cret") {
+		if expect.Holds(t, got, want); strings.Contains(got, "s3cret") {
 			t.Errorf("the token shows in %s", got)
 		}
 	}

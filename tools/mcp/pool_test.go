@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -22,12 +23,12 @@ func TestToolsAndResults(t *testing.T) {
 	for _, tool := range b.set().Filter(func(e *tools.Entry) bool { return e.Effect == tools.Read && e.Kind == "mcp" }) {
 		reads = append(reads, tool.ID())
 	}
-	holds(t, fmt.Sprint(len(b.set()), reads), "11 [echo@fake get_env@fake get_pid@fake]")
-	holds(t, b.call("echo", `{"n":"9007199254740993"}`), `{"n":9007199254740993}`)
-	holds(t, b.call("echo", `{"n":"x"}`), "Error: invalid arguments: n:")
-	holds(t, b.call("fail", ""), "Error: no such city")
-	holds(t, b.call("structured", ""), `{"n":9007199254740993}`)
-	holds(t, b.call("media", ""), "[image, image/png, 3 bytes, not shown]\n[link to log: file:///log]\n[resource note:1]\nhello")
+	expect.Holds(t, fmt.Sprint(len(b.set()), reads), "11 [echo@fake get_env@fake get_pid@fake]")
+	expect.Holds(t, b.call("echo", `{"n":"9007199254740993"}`), `{"n":9007199254740993}`)
+	expect.Holds(t, b.call("echo", `{"n":"x"}`), "Error: invalid arguments: n:")
+	expect.Holds(t, b.call("fail", ""), "Error: no such city")
+	expect.Holds(t, b.call("structured", ""), `{"n":9007199254740993}`)
+	expect.Holds(t, b.call("media", ""), "[image, image/png, 3 bytes, not shown]\n[link to log: file:///log]\n[resource note:1]\nhello")
 	b.stderr.await(t, "fake: Listening on stdio {")
 }
 
@@ -37,24 +38,24 @@ func TestChangingList(t *testing.T) {
 		before := b.Generation()
 		// A modern server's subscription begins a moment after its session. Changes in quick succession are not announced.
 		var grown time.Time
-		eventually(t, "the new tool of the "+kind+" server", func() bool {
+		expect.Eventually(t, "the new tool of the "+kind+" server", func() bool {
 			if time.Since(grown) > 200*time.Millisecond {
-				holds(t, b.call("grow", ""), "ok")
+				expect.Holds(t, b.call("grow", ""), "ok")
 				grown = time.Now()
 			}
 			return b.Generation() != before
 		})
 		b.stderr.await(t, "now 12 tools")
-		holds(t, b.call("grown", ""), "new")
+		expect.Holds(t, b.call("grown", ""), "new")
 	}
 }
 
 func TestOldServerWithOddTools(t *testing.T) {
 	b := up(t, program("old", "old"))
-	holds(t, fmt.Sprint(b.set().Aliases()), "[a_b bare]")
-	holds(t, b.call("a_b", `{"pattern":"y"}`), "called")
-	holds(t, b.call("a_b", `{"n":"2"}`), "matching ^1")
-	holds(t, b.call("bare", ""), "called")
+	expect.Holds(t, fmt.Sprint(b.set().Aliases()), "[a_b bare]")
+	expect.Holds(t, b.call("a_b", `{"pattern":"y"}`), "called")
+	expect.Holds(t, b.call("a_b", `{"n":"2"}`), "matching ^1")
+	expect.Holds(t, b.call("bare", ""), "called")
 	b.stderr.await(t, `the tool "far" is left out`)
 }
 
@@ -66,8 +67,8 @@ func TestProcessSetting(t *testing.T) {
 	config.Dir, _ = filepath.EvalSymlinks(t.TempDir())
 	config.Env["TOKEN"] = "t-${MY_TOKEN}"
 	b.Environ = []string{"PATH=" + os.Getenv("PATH")}
-	holds(t, b.use(config), "[]")
-	holds(t, b.call("get_env", ""), "t-abc||"+config.Dir)
+	expect.Holds(t, b.use(config), "[]")
+	expect.Holds(t, b.call("get_env", ""), "t-abc||"+config.Dir)
 }
 
 func TestFailuresToStart(t *testing.T) {
@@ -81,7 +82,7 @@ func TestFailuresToStart(t *testing.T) {
 		"did not start: exit status 0; it last printed:\n  usage": {Name: "s", Command: []string{"echo", "usage"}},
 	} {
 		b := newBench(t)
-		if holds(t, b.use(config), want); len(b.Tools()) > 0 {
+		if expect.Holds(t, b.use(config), want); len(b.Tools()) > 0 {
 			t.Error("it has tools")
 		}
 	}
@@ -90,11 +91,11 @@ func TestFailuresToStart(t *testing.T) {
 func TestALateServerHoldsUpNoOther(t *testing.T) {
 	b := newBench(t)
 	b.Sync([]Config{program("slow", "silent"), program("fake", "usual")})
-	holds(t, fmt.Sprint(b.Wait(t.Context(), "fake")), "[]")
+	expect.Holds(t, fmt.Sprint(b.Wait(t.Context(), "fake")), "[]")
 	b.stderr.await(t, "slow: downloading")
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()
-	holds(t, fmt.Sprint(b.Wait(ctx, "slow", "fake")), "[the MCP server \"slow\" is still starting; it last printed:\n  downloading]")
+	expect.Holds(t, fmt.Sprint(b.Wait(ctx, "slow", "fake")), "[the MCP server \"slow\" is still starting; it last printed:\n  downloading]")
 }
 
 func TestCancellation(t *testing.T) {
@@ -111,7 +112,7 @@ func TestCancellation(t *testing.T) {
 		t.Error(got)
 	}
 	b.stderr.await(t, "fake: cancelled")
-	holds(t, b.call("get_pid", ""), pid)
+	expect.Holds(t, b.call("get_pid", ""), pid)
 }
 
 func TestRestart(t *testing.T) {
@@ -122,10 +123,10 @@ func TestRestart(t *testing.T) {
 		"huge": "stopped: a message is larger than 16 MiB",
 	} {
 		pid, child := b.call("get_pid", ""), b.call("fork", "")
-		holds(t, b.call(tool, ""), want)
-		awaitGone(t, pid)
-		awaitGone(t, child)
-		holds(t, b.call("echo", `{"n":1}`), `{"n":1}`)
+		expect.Holds(t, b.call(tool, ""), want)
+		expect.Gone(t, pid)
+		expect.Gone(t, child)
+		expect.Holds(t, b.call("echo", `{"n":1}`), `{"n":1}`)
 	}
 	if b.Generation() != generation {
 		t.Error("the same tools count as a change")
@@ -138,17 +139,17 @@ func TestSync(t *testing.T) {
 	pid := b.call("get_pid", "")
 	config.Source.Line++
 	b.use(config)
-	holds(t, b.call("get_pid", ""), pid)
+	expect.Holds(t, b.call("get_pid", ""), pid)
 
 	old := tools.Gate{Tools: b.set(), Typed: true}
 	config.Version = "edited"
 	b.use(config)
-	awaitGone(t, pid)
-	holds(t, old.Call(t.Context(), "echo", nil).Text(), "is no longer in use")
+	expect.Gone(t, pid)
+	expect.Holds(t, old.Call(t.Context(), "echo", nil).Text(), "is no longer in use")
 
 	pid, generation := b.call("get_pid", ""), b.Generation()
 	b.Sync(nil)
-	if awaitGone(t, pid); len(b.Tools()) > 0 || b.Generation() == generation {
+	if expect.Gone(t, pid); len(b.Tools()) > 0 || b.Generation() == generation {
 		t.Error("the tools stayed")
 	}
 }
@@ -161,8 +162,8 @@ func TestCloseLeavesNothing(t *testing.T) {
 		go func() { result <- b.call("wait", "") }()
 		b.live.await(t, "waiting")
 		b.Close()
-		awaitGone(t, pid)
-		awaitGone(t, child)
+		expect.Gone(t, pid)
+		expect.Gone(t, child)
 		if got := <-result; !strings.Contains(got, "was shut down") || strings.Contains(got, "next call") {
 			t.Error(got)
 		}

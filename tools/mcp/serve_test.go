@@ -13,6 +13,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"toolchat/internal/expect"
 	"toolchat/tools"
 )
 
@@ -73,13 +74,13 @@ func TestServe(t *testing.T) {
 		if err != nil || len(list.Tools) != 2 || !list.Tools[0].Annotations.ReadOnlyHint || list.Tools[1].Annotations.ReadOnlyHint {
 			t.Fatalf("%s: %s, %v", version, tools.JSON(list), err)
 		}
-		holds(t, ask(t.Context(), session, "double", `{"n":"21"}`), "true 42")
-		holds(t, ask(t.Context(), session, "double", `{}`), "false Error: invalid arguments: n: missing")
-		holds(t, ask(t.Context(), session, "double", `[1]`), "false Error: the arguments must be a JSON object")
-		holds(t, ask(t.Context(), session, "change", `{"n":1}`), "false Error:")
-		holds(t, ask(t.Context(), session, "other", `{}`), `false Error: the tool "other" is not available`)
+		expect.Holds(t, ask(t.Context(), session, "double", `{"n":"21"}`), "true 42")
+		expect.Holds(t, ask(t.Context(), session, "double", `{}`), "false Error: invalid arguments: n: missing")
+		expect.Holds(t, ask(t.Context(), session, "double", `[1]`), "false Error: the arguments must be a JSON object")
+		expect.Holds(t, ask(t.Context(), session, "change", `{"n":1}`), "false Error:")
+		expect.Holds(t, ask(t.Context(), session, "other", `{}`), `false Error: the tool "other" is not available`)
 	}
-	holds(t, string(Declare(set[0])), `"description":"Twice n","inputSchema":{"type":"object","properties":{"n":{"type":"integer"}}`)
+	expect.Holds(t, string(Declare(set[0])), `"description":"Twice n","inputSchema":{"type":"object","properties":{"n":{"type":"integer"}}`)
 }
 
 func TestServeAnswersAScript(t *testing.T) {
@@ -94,9 +95,9 @@ hello?
 	if err != nil {
 		t.Error(err)
 	}
-	holds(t, out.String(), `"code":-32700`)
-	holds(t, out.String(), `"id":2,"error"`)
-	holds(t, out.String(), `"id":"last","result":{"content":[{"type":"text","text":"8"}]`)
+	expect.Holds(t, out.String(), `"code":-32700`)
+	expect.Holds(t, out.String(), `"id":2,"error"`)
+	expect.Holds(t, out.String(), `"id":"last","result":{"content":[{"type":"text","text":"8"}]`)
 }
 
 func TestServeRunsWritesAloneAndReadsTogether(t *testing.T) {
@@ -119,7 +120,7 @@ func TestServeRunsWritesAloneAndReadsTogether(t *testing.T) {
 	for name, count := range map[string]int{"double": 2, "change": 20} {
 		var calls sync.WaitGroup
 		for range count {
-			calls.Go(func() { holds(t, ask(t.Context(), session, name, "{}"), "true") })
+			calls.Go(func() { expect.Holds(t, ask(t.Context(), session, name, "{}"), "true") })
 		}
 		calls.Wait()
 	}
