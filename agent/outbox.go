@@ -3,6 +3,7 @@ package agent
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -23,7 +24,6 @@ type outbox struct {
 
 	mu     sync.Mutex
 	queue  []*parcel
-	urgent bool // it holds an event that is no piece
 	closed bool
 }
 
@@ -51,7 +51,7 @@ func (o *outbox) wake() {
 func (o *outbox) send(e event.Event) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.queue, o.urgent = append(o.queue, &parcel{event: e}), true
+	o.queue = append(o.queue, &parcel{event: e})
 	o.wake()
 }
 
@@ -111,7 +111,8 @@ func (o *outbox) deliver() {
 func (o *outbox) take(due time.Time) (parcels []*parcel, held, closed bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if !o.urgent && !o.closed && time.Now().Before(due) {
+	urgent := slices.ContainsFunc(o.queue, func(p *parcel) bool { return p.stream == nil })
+	if !urgent && !o.closed && time.Now().Before(due) {
 		return nil, len(o.queue) > 0, false
 	}
 	for _, p := range o.queue {
@@ -119,7 +120,7 @@ func (o *outbox) take(due time.Time) (parcels []*parcel, held, closed bool) {
 			p.stream.waiting = nil
 		}
 	}
-	parcels, o.queue, o.urgent = o.queue, nil, false
+	parcels, o.queue = o.queue, nil
 	return parcels, false, o.closed
 }
 

@@ -43,8 +43,14 @@ func (s *Secrets) Mask(text string) string {
 	if len(s.values) == 0 || !strings.Contains(text, "…") {
 		return text
 	}
-	// Text that was cut short may end or begin in the middle of a secret. An ellipsis marks each cut.
-	const telling = 4
+	return s.maskCuts(text)
+}
+
+// telling is the shortest piece of a secret that is masked at a cut.
+const telling = 4
+
+// maskCuts masks what is left of a secret where text was cut short. An ellipsis marks each cut.
+func (s *Secrets) maskCuts(text string) string {
 	parts := strings.Split(text, "…")
 	for i := 1; i < len(parts); i++ {
 		before := strings.TrimSuffix(parts[i-1], "\n[")
@@ -52,17 +58,23 @@ func (s *Secrets) Mask(text string) string {
 			parts[i-1] = before[:len(before)-n] + masked + parts[i-1][len(before):]
 		}
 		after := strings.TrimPrefix(parts[i], "]\n")
-		for _, value := range s.values {
-			for n := min(len(value), len(after)); n >= telling; n-- {
-				if strings.HasSuffix(value, after[:n]) {
-					parts[i] = parts[i][:len(parts[i])-len(after)] + masked + after[n:]
-					after = ""
-					break
-				}
-			}
+		if n := s.tail(after); n > 0 {
+			parts[i] = parts[i][:len(parts[i])-len(after)] + masked + after[n:]
 		}
 	}
 	return strings.Join(parts, "…")
+}
+
+// tail is the length of a telling start of text that a secret ends with, or 0.
+func (s *Secrets) tail(text string) int {
+	for _, value := range s.values {
+		for n := min(len(value), len(text)); n >= telling; n-- {
+			if strings.HasSuffix(value, text[:n]) {
+				return n
+			}
+		}
+	}
+	return 0
 }
 
 // begun is the length of the longest end of text that a secret starts with.

@@ -139,12 +139,12 @@ func (c *checker) scalar(w word) {
 	if len(w.pieces) < 2 {
 		return
 	}
+	if !c.remote && slices.ContainsFunc(w.pieces, func(p piece) bool { return p.slot != nil && p.slot.isPath() }) {
+		c.joined = append(c.joined, w)
+	}
 	for i, p := range w.pieces {
 		if p.slot == nil {
 			continue
-		}
-		if last := len(c.joined) - 1; p.slot.isPath() && !c.remote && (last < 0 || c.joined[last].node != w.node) {
-			c.joined = append(c.joined, w)
 		}
 		c.needsValue(p.slot, "is inside a word")
 		p.slot.inWord = true

@@ -88,7 +88,7 @@ func (s *slot) words(v values) []string {
 	case flag == "":
 		words = args.Strings(name)
 	case s.param.Type == tools.TypeBoolean:
-		if args.String(name) == "true" {
+		if args.Bool(name) {
 			words = []string{flag}
 		}
 	default:

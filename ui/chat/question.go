@@ -80,7 +80,7 @@ func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) 
 	}
 	if held := q.held; held != nil {
 		if name == "enter" || key.Text == held.Text { // no word begins yy
-			return q.decide(m), true
+			return q.decide(m, held.Text), true
 		}
 		q.held = nil
 		m.input.key(*held)
@@ -90,8 +90,7 @@ func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) 
 		return nil, true
 	}
 	if name == "ctrl+y" {
-		q.held = &tea.KeyPressMsg{Text: "y"}
-		return q.decide(m), true
+		return q.decide(m, "y"), true
 	}
 	letter := strings.ToLower(key.Text)
 	if !q.shown || q.writing(m) || m.focus == onInput && time.Since(m.input.lastTyped) < quietBefore || letter != "y" && letter != "n" && (letter != "a" || !q.always) {
@@ -110,7 +109,7 @@ func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) 
 		if q.held != &key || m.question != q {
 			return nil
 		}
-		return q.decide(m)
+		return q.decide(m, letter)
 	}), true
 }
 
@@ -119,9 +118,9 @@ func (q *question) writing(m *model) bool {
 	return m.focus == onInput && !m.input.empty() && m.input.lastTyped.After(q.asked)
 }
 
-// decide acts on the held letter. Nothing is allowed whose end has not been on the screen.
-func (q *question) decide(m *model) tea.Cmd {
-	letter := strings.ToLower(q.held.Text)
+// decide acts on a letter. Nothing is allowed whose end has not been on the screen.
+func (q *question) decide(m *model, letter string) tea.Cmd {
+	letter = strings.ToLower(letter)
 	switch q.held = nil; {
 	case !q.shown:
 		return nil
