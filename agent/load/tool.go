@@ -41,8 +41,9 @@ func (s *Snapshot) declare(decls []*config.Tool) {
 		if decl.Broken {
 			continue
 		}
-		if tool := s.tool(decl); tool != nil {
-			s.declared = append(s.declared, declared{tool, decl})
+		own := *decl // the configuration is shared
+		if tool := s.tool(&own); tool != nil {
+			s.declared = append(s.declared, declared{tool, &own})
 		}
 	}
 }
@@ -53,6 +54,12 @@ func (s *Snapshot) tool(decl *config.Tool) tools.Tool {
 	if !tools.ValidName(decl.Name) {
 		s.mistake("tool", decl.Decl, errors.New("models accept only letters, digits, _ and - in a name, at most 64; rename it"))
 	}
+	for key, text := range map[string]*string{"jq": &decl.JQ, "dir": &decl.Dir, "root": &decl.Root, "database": &decl.Database} {
+		var err error
+		if *text, err = template.Literal(*text); err != nil {
+			s.mistake("tool", decl.Decl, fmt.Errorf("%s: %w", key, err), key)
+		}
+	}
 	spec := tools.Spec{Name: decl.Name, With: decl.With}
 	common(decl)(&spec)
 	params := s.params("tool", decl.Decl, decl.Params)
@@ -60,11 +67,6 @@ func (s *Snapshot) tool(decl *config.Tool) tools.Tool {
 		var err error
 		if spec.Schema, err = tools.ParseSchema([]byte(decl.Schema)); err != nil {
 			s.mistake("tool", decl.Decl, err, "schema")
-		}
-	}
-	for key, text := range map[string]string{"jq": decl.JQ, "dir": decl.Dir, "root": decl.Root, "database": decl.Database} {
-		if _, err := template.Literal(text); err != nil {
-			s.mistake("tool", decl.Decl, fmt.Errorf("%s: %w", key, err), key)
 		}
 	}
 	if len(s.problems) > before {
