@@ -41,9 +41,8 @@ func (s *Snapshot) declare(decls []*config.Tool) {
 		if decl.Broken {
 			continue
 		}
-		own := *decl // the configuration is shared
-		if tool := s.tool(&own); tool != nil {
-			s.declared = append(s.declared, declared{tool, &own})
+		if tool := s.tool(decl); tool != nil {
+			s.declared = append(s.declared, declared{tool, decl})
 		}
 	}
 }
