@@ -92,16 +92,6 @@ func Clip(text string, limit int) string {
 	return b.String()
 }
 
-// fit is [Clip], but leaves alone a text that was clipped before and has gained only a few words. Its count stays true.
-func fit(text string, limit int) string {
-	if len(text) <= limit+fewWords && strings.Contains(text, " bytes left out …]\n") {
-		limit += fewWords
-	}
-	return Clip(text, limit)
-}
-
-const fewWords = 200
-
 // Shorten cuts text after limit bytes, between characters, for quoting it in a message.
 func Shorten(text string, limit int) string {
 	if len(text) <= limit {

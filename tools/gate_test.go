@@ -234,6 +234,14 @@ func TestResultsAreMaskedBeforeTheyAreClipped(t *testing.T) {
 	}
 }
 
+func TestOutputThatQuotesACutIsStillClipped(t *testing.T) {
+	quoted := tools.Clip(strings.Repeat("x", 1000), 150)
+	gate := gateFor(doing("a", func(context.Context) tools.Result { return tools.OK(quoted) }, tools.ReadOnly, func(s *tools.Spec) { s.MaxOutput = 100 }))
+	if endings, _ := gate.CallAll(t.Context(), requests("a")); len(endings[0].Text) > 100 {
+		t.Errorf("got %q", endings[0].Text)
+	}
+}
+
 // BenchmarkGate is the whole path around a function that does nothing.
 func BenchmarkGate(b *testing.B) {
 	type args struct {

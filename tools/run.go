@@ -32,7 +32,7 @@ func (g *Gate) run(turn context.Context, request Request, call *Call, plan Plan,
 	start := time.Now()
 	result := await(ctx, plan)
 	end := Ending{Result: g.mask(result), Took: time.Since(start)}
-	end.Text = fit(end.Result.Text(), call.Tool.MaxOutput)
+	end.Text = Clip(end.Result.Text(), call.Tool.MaxOutput)
 	g.Watcher.Ended(request, end)
 
 	for _, hook := range g.Hooks.AfterTool {
@@ -65,15 +65,21 @@ func await(ctx context.Context, plan Plan) Result {
 	if result.Success || ctx.Err() == nil {
 		return result
 	}
-	cause := context.Cause(ctx).Error()
-	if errors.Is(context.Cause(ctx), context.Canceled) {
-		cause = "cancelled by the user"
+	switch cause, said := Interruption(ctx), result.Message; {
+	case said == "" || strings.HasSuffix(said, cause) || strings.HasSuffix(said, ctx.Err().Error()):
+		result.Message = cause
+	case !strings.HasPrefix(said, cause):
+		result.Message = cause + "\n" + said
 	}
-	if result.Message != "" && !strings.HasSuffix(result.Message, cause) && !strings.HasSuffix(result.Message, ctx.Err().Error()) {
-		cause += "\n" + result.Message
-	}
-	result.Message = cause
 	return result
+}
+
+// Interruption says why a call's context has ended. The gate puts it in front of a failure that lacks it.
+func Interruption(ctx context.Context) string {
+	if cause := context.Cause(ctx); cause != nil && !errors.Is(cause, context.Canceled) {
+		return cause.Error()
+	}
+	return "cancelled by the user"
 }
 
 func (g *Gate) mask(result Result) Result {

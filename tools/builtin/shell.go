@@ -22,12 +22,13 @@ func Shell() tools.Tool {
 			Run: func(ctx context.Context) tools.Result {
 				limit := call.Tool.MaxOutput
 				exit, err := command.Process{Argv: argv, Dir: call.Root(), Env: call.Environ, Live: call.Output, MaxOutput: limit}.Run(ctx)
-				if err != nil && ctx.Err() == nil {
+				switch {
+				case err != nil && ctx.Err() != nil:
+					return exit.Interrupted(ctx, limit)
+				case err != nil:
 					return tools.Fail(err)
 				}
-				result := exit.Result(nil, limit)
-				result.Success = result.Success && err == nil // a stopped command may still exit with 0
-				return result
+				return exit.Result(nil, limit)
 			},
 		}, nil
 	}, kind)

@@ -104,7 +104,7 @@ func (t *tool) run(ctx context.Context, call *tools.Call, process Process) tools
 	limit := call.Tool.MaxOutput
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return tools.Result{Message: exit.output(limit)} // the gate puts the cause in front
+		return exit.Interrupted(ctx, limit)
 	case err != nil:
 		return tools.Fail(err)
 	case t.ResultJSON:

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +29,11 @@ func (e Exit) Result(okExit []int, limit int) tools.Result {
 		status = fmt.Sprintf("ended by signal %d (%s)", e.Code-128, e.signal)
 	}
 	return e.failure(status, limit)
+}
+
+// Interrupted is the result of a process that ctx ended, whatever its code, in at most limit bytes.
+func (e Exit) Interrupted(ctx context.Context, limit int) tools.Result {
+	return e.failure(tools.Interruption(ctx), limit)
 }
 
 func (e Exit) ok(okExit []int) bool { return e.Code == 0 || slices.Contains(okExit, e.Code) }

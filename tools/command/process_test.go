@@ -109,6 +109,21 @@ func TestTimeout(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedFloodFitsItsCap(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	p := sh("seq 100000; echo last >&2; sleep 600")
+	p.MaxOutput, p.Live = 500, writerFunc(func(output []byte) {
+		if strings.Contains(string(output), "last") {
+			cancel()
+		}
+	})
+	exit, _ := p.Run(ctx)
+	got := exit.Interrupted(ctx, p.MaxOutput).Text()
+	expect.Holds(t, got, "Error: cancelled by the user\n1\n2\n")
+	expect.Holds(t, got, "100000\nstderr:\nlast")
+	expect.Equal(t, len(got) <= p.MaxOutput, true)
+}
+
 // again runs the current test in a process of its own, where inChild is true.
 func again(t *testing.T) (cmd *exec.Cmd, inChild bool) {
 	cmd = exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")

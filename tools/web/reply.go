@@ -47,7 +47,7 @@ func (t *tool) send(request *http.Request, limit int) tools.Result {
 	}
 	switch {
 	case err != nil:
-		return failure(err.Error(), out.Text(maxQuoted))
+		return failure(err.Error(), out.Text(min(maxQuoted, limit/2)))
 	case out.Size() == 0 && t.jq == nil:
 		return tools.OK("HTTP " + response.Status)
 	}
