@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -98,12 +99,18 @@ func splitObjects(text string) []string {
 	return all
 }
 
-// canonical is the same for arguments that differ only in spacing, escapes and the order of keys.
+// longNumber has more digits than a float keeps.
+var longNumber = regexp.MustCompile(`[0-9.]{16}`)
+
+// canonical is the same for arguments that differ only in spacing, escapes, the order of keys, or as 1 and 1.0 do.
 func canonical(arguments string) string {
-	value := tools.Value([]byte(arguments))
-	text, err := json.Marshal(value)
-	if value == nil || err != nil {
+	decoder := json.NewDecoder(strings.NewReader(arguments))
+	if longNumber.MatchString(arguments) {
+		decoder.UseNumber()
+	}
+	var value any
+	if decoder.Decode(&value) != nil {
 		return arguments
 	}
-	return string(text)
+	return string(tools.JSON(value))
 }
