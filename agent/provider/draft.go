@@ -122,6 +122,7 @@ func (d *draft) message() (*tools.Message, error) {
 	d.tags.flush()
 	d.report()
 	m := &tools.Message{Role: tools.RoleAssistant, Content: d.text.String(), Reasoning: d.reasoning.String(), Calls: d.calls.finish(d.cut)}
+	splitThought(m)
 	switch {
 	case d.refusal != "":
 		return nil, refused(d.refusal)

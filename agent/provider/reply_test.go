@@ -96,6 +96,20 @@ func TestStreams(t *testing.T) {
 	}
 }
 
+func TestAThoughtWithNoOpeningTag(t *testing.T) {
+	for content, want := range map[string]string{
+		"Hm.\n</think>\n\nYes":              "text \"Yes\"\nreasoning \"Hm.\"",
+		"It ends with </think>\nas a rule":  "",
+		"So:\n```\nx\n</think>\n```":        "",
+		"So:\n<think>\nx\n</think>\nand on": "",
+		"It ends with\n</think>\n":          "",
+	} {
+		m, _, err := decode(&chatWire, strings.NewReader(chunk(fmt.Sprintf(`{"content":%q}`, content))+finish))
+		must(t, err)
+		expect.Equal(t, summary(m, false), cmp.Or(want, fmt.Sprintf("text %q", content)))
+	}
+}
+
 func TestSizes(t *testing.T) {
 	text := func(size int) string { return chunk(`{"content":"` + strings.Repeat("x", size) + `"}`) }
 	calls := func(n int) (body string) {

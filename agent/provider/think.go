@@ -1,6 +1,10 @@
 package provider
 
-import "strings"
+import (
+	"strings"
+
+	"toolchat/tools"
+)
 
 // A thinkFilter turns a <think> element at the start of an answer into reasoning.
 // Tags may be split anywhere.
@@ -62,6 +66,17 @@ func (t *thinkFilter) inside(text string) {
 	if found {
 		t.closing, t.closed = "", true
 		t.write(rest)
+	}
+}
+
+// splitThought moves reasoning out of an answer whose opening tag was in the prompt, as some
+// chat templates have it. Only a closing tag on a line of its own, outside code, counts.
+func splitThought(m *tools.Message) {
+	thought, answer, found := strings.Cut(m.Content, "\n</think>\n")
+	answer = strings.TrimLeft(answer, space)
+	quoted := strings.Contains(thought, "<think>") || strings.Count(thought, "```")%2 == 1
+	if found && !quoted && m.Reasoning == "" && (answer != "" || len(m.Calls) > 0) {
+		m.Reasoning, m.Content = strings.TrimSpace(thought), answer
 	}
 }
 

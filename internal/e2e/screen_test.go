@@ -148,6 +148,13 @@ func TestNoControlSequenceReachesTheTerminal(t *testing.T) {
 	}
 }
 
+func TestAThoughtThatStreamedAsTheAnswerIsDimmed(t *testing.T) {
+	t.Parallel()
+	w := newDesk(t, "").chat()
+	w.say(`say Let me see.\n</think>\n\nIt is so.`, `^ ┊ Let me see\.[\s│]*^ It is so\.`)
+	expect.Equal(t, strings.Count(w.Screen(), "It is so."), 2) // as typed, and as answered
+}
+
 func TestNoColor(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t, shop)

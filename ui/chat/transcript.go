@@ -76,7 +76,7 @@ func (t *transcript) settle() {
 	t.reply, t.reasoning = nil, nil
 }
 
-// void takes back what is streaming, since its request is being sent again.
+// void takes back what is streaming.
 func (t *transcript) void() {
 	for _, d := range []*document{t.reply, t.reasoning} {
 		if d != nil {
@@ -93,7 +93,8 @@ func (t *transcript) message(message *tools.Message) {
 	case message.Role == tools.RoleUser:
 		t.add(&text{words: head(spoken(message), 20), ink: strong, label: "you  ", marker: accent, gap: true})
 	default:
-		if t.reasoning == nil && t.reply == nil && strings.TrimSpace(message.Reasoning) != "" {
+		if t.reasoning == nil && strings.TrimSpace(message.Reasoning) != "" {
+			t.void() // it may have streamed as part of the reply
 			t.add(&document{whole: message.Reasoning, dim: true})
 		}
 		if strings.TrimSpace(message.Content) != "" {
