@@ -189,6 +189,20 @@ func paramOf(root, s *Schema) Param {
 	return p
 }
 
+// ParamFor describes a parameter by a value that it has.
+func ParamFor(name string, value json.RawMessage) Param {
+	p := Param{Name: name, Optional: true}
+	for _, p.Type = range types {
+		if hasType(&Schema{Type: string(p.Type)}, value) {
+			break
+		}
+	}
+	if items := []json.RawMessage(nil); json.Unmarshal(value, &items) == nil && len(items) > 0 {
+		p.Items = new(ParamFor("", items[0]))
+	}
+	return p
+}
+
 // Names lists the names of parameters.
 func Names(params []Param) []string {
 	names := make([]string, len(params))

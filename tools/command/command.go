@@ -53,6 +53,12 @@ func New(spec tools.Spec, config Config) (tools.Tool, error) {
 		value, _ := template.Parse(t.Env[name]) // Params reports its mistakes
 		t.env, texts = append(t.env, setting{name, value}), append(texts, t.Env[name])
 	}
+	for _, name := range slices.Sorted(maps.Keys(spec.With)) {
+		// A script has no placeholders that could show a slip in the name.
+		if t.Script != "" && spec.Schema == nil && !t.declares(name) {
+			t.Params = append(slices.Clip(t.Params), tools.ParamFor(name, spec.With[name]))
+		}
+	}
 	var err error
 	if t.Params, err = template.Declare(&spec, t.Params, t.HasParams, texts...); err != nil {
 		return nil, err

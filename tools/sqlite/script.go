@@ -12,9 +12,19 @@ import (
 type script struct {
 	text       string
 	statements []statement
+	words      []word
 	variables  []string // as written, such as ":id" or "?"
 	literals   []string // text in single quotes
+	untyped    []comparison
 }
+
+// A word is a token that is no comment, at its offset in the text.
+type word struct {
+	text string
+	at   int
+}
+
+func (w word) variable() bool { return strings.ContainsAny(w.text[:1], ":@$?") }
 
 type statement struct {
 	verb string // the first word, in upper case
@@ -22,11 +32,10 @@ type statement struct {
 }
 
 var (
-	// token matches a comment, a quoted text or name, a word or variable, or one sign.
-	token    = lazy(`--[^\n]*|(?s:/\*.*?(?:\*/|$))|'[^']*'?|"[^"]*"?|` + "`[^`]*`?" + `|\[[^\]]*\]?|[:@?]?[\w$[:^ascii:]]+|\S`)
-	named    = lazy(`^[:@$]\pL`)
-	list     = lazy(`(?i)\bIN\s*\(\s*([:@$]\w+)\s*\)`)
-	computed = lazy(`(?i)(?:\b(?:count|sum|avg|total|length|abs|round)\s*\([^()]*\)|[\w)]\s*[-+*/]\s*[\w.]+)\s*[<>=!]+\s*[:@$](\w+)`)
+	// token matches a comment, a quoted text or name, a word or variable, or an operator.
+	token = lazy(`--[^\n]*|(?s:/\*.*?(?:\*/|$))|'[^']*'?|"[^"]*"?|` + "`[^`]*`?" + `|\[[^\]]*\]?|[:@?]?[\w$[:^ascii:]]+|\|\||->>?|[<>!=]=|<>|\S`)
+	named = lazy(`^[:@$]\pL`)
+	list  = lazy(`(?i)\bIN\s*\(\s*([:@$]\w+)\s*\)`)
 	// placeholder is the spelling of commands and URLs.
 	placeholder = lazy(`\{\{\s*(\w+)(?::\w+)?\s*\}\}`)
 )
@@ -46,24 +55,33 @@ func split(text string) *script {
 		tokens = tokens[:0]
 	}
 	for _, at := range token().FindAllStringIndex(text, -1) {
-		word := text[at[0]:at[1]]
-		switch {
-		case strings.HasPrefix(word, "--"), strings.HasPrefix(word, "/*"):
+		w := word{text[at[0]:at[1]], at[0]}
+		if strings.HasPrefix(w.text, "--") || strings.HasPrefix(w.text, "/*") {
 			continue
-		case word == ";" && !insideTrigger(tokens):
+		}
+		switch s.words = append(s.words, w); {
+		case w.text == ";" && !insideTrigger(tokens):
 			finish()
 			continue
-		case word[0] == '\'':
-			s.literals = append(s.literals, word)
-		case strings.ContainsAny(word[:1], ":@$?"):
-			s.variables = append(s.variables, word)
+		case w.text[0] == '\'':
+			s.literals = append(s.literals, w.text)
+		case w.variable():
+			s.variables = append(s.variables, w.text)
 		}
 		if len(tokens) == 0 {
 			start = at[0]
 		}
-		tokens, end = append(tokens, word), at[1]
+		tokens, end = append(tokens, w.text), at[1]
 	}
 	finish()
+	return s
+}
+
+// withoutTransaction drops BEGIN and COMMIT, since a call is one transaction already.
+func (s *script) withoutTransaction() *script {
+	s.statements = slices.DeleteFunc(s.statements, func(st statement) bool {
+		return st.verb == "BEGIN" || st.verb == "COMMIT" || st.verb == "END"
+	})
 	return s
 }
 

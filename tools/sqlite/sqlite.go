@@ -32,14 +32,16 @@ func New(spec tools.Spec, config Config) (tools.Tool, error) {
 	if spec.Schema != nil && len(config.Params) == 0 {
 		config.Params, config.HasParams = tools.ParamsOf(spec.Schema), true
 	}
-	script, err := parse(spread(config.SQL, config.Params))
+	script, err := parse(config.SQL)
 	if err != nil {
 		return nil, err
 	}
-	params, err := script.params(config.Params, config.HasParams)
+	params, err := script.params(config.Params, config.HasParams, spec.With)
 	if err != nil {
 		return nil, err
 	}
+	script = split(spread(config.SQL, params)).withoutTransaction()
+	script.noteUntyped(params)
 	if spec.Schema == nil {
 		spec.SetParams(params)
 	}
@@ -100,11 +102,7 @@ func spread(text string, params []tools.Param) string {
 
 // parse splits an author's SQL, and refuses the ways of naming a value that would not work.
 func parse(text string) (*script, error) {
-	s := split(text)
-	// The call is one transaction already.
-	s.statements = slices.DeleteFunc(s.statements, func(st statement) bool {
-		return st.verb == "BEGIN" || st.verb == "COMMIT" || st.verb == "END"
-	})
+	s := split(text).withoutTransaction()
 	if len(s.statements) == 0 {
 		return nil, errors.New("it holds no statement")
 	}
@@ -119,22 +117,21 @@ func parse(text string) (*script, error) {
 	return s, nil
 }
 
-// params returns the tool's parameters. With no table, each variable is a required
-// string, or a number if it is compared with a computed one, which SQLite never finds equal to text.
-func (s *script) params(declared []tools.Param, hasTable bool) ([]tools.Param, error) {
+// params returns the tool's parameters. With no table, each variable is a required one.
+func (s *script) params(declared []tools.Param, hasTable bool, with tools.Args) ([]tools.Param, error) {
 	params := slices.Clone(declared)
 	for _, name := range s.names() {
-		if slices.ContainsFunc(params, func(p tools.Param) bool { return p.Name == name }) {
-			continue
-		}
-		if hasTable {
+		at := slices.IndexFunc(params, func(p tools.Param) bool { return p.Name == name })
+		switch {
+		case at >= 0:
+			params[at].Type = s.infer(params[at])
+		case with.Has(name):
+			params = append(params, tools.ParamFor(name, with[name]))
+		case hasTable:
 			return nil, fmt.Errorf(":%s is not in params; declare it", name)
+		default:
+			params = append(params, tools.Param{Name: name, Type: s.infer(tools.Param{Name: name})})
 		}
-		p := tools.Param{Name: name}
-		if slices.ContainsFunc(computed().FindAllStringSubmatch(s.text, -1), func(match []string) bool { return match[1] == name }) {
-			p.Type = tools.TypeNumber
-		}
-		params = append(params, p)
 	}
 	for _, p := range declared {
 		quoted := slices.ContainsFunc(s.literals, func(text string) bool { return strings.Contains(text, ":"+p.Name) })
@@ -155,7 +152,7 @@ func (s *script) plan(call *tools.Call, database string, mode Mode) tools.Plan {
 	return tools.Plan{
 		Preview: tools.Preview{Text: strings.Join(preview, "\n")},
 		Run: func(ctx context.Context) tools.Result {
-			data, err := s.run(ctx, database, mode, values, call.Tool.MaxOutput)
+			data, err := s.adapted(call.Args).run(ctx, database, mode, values, call.Tool.MaxOutput)
 			if err != nil {
 				return tools.Fail(Explain(database, err))
 			}

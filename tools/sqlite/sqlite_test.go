@@ -93,6 +93,50 @@ func TestRows(t *testing.T) {
 	}
 }
 
+func TestUntypedParametersCompareAsMeant(t *testing.T) {
+	database := shop(t)
+	call(t, declare(t, database, `ALTER TABLE orders ADD data; UPDATE orders SET data = json_object('n', total, 'id', id, 'code', zip);
+		CREATE VIEW sums AS SELECT id, total * 2 AS twice, id + 1 AS next FROM orders`, tools.Write), "")
+	for _, c := range [][3]string{ // the query after its column, the value of :x, and the ids
+		{"FROM orders WHERE julianday('2025-01-13') - julianday(placed) < :x", "11", "2"},
+		{"FROM orders WHERE strftime('%s', placed) - 1735776000 > :x", "9", "2"},
+		{"FROM orders WHERE :x <= coalesce(total, 0)", "10", "2"},
+		{"FROM orders WHERE (SELECT count(*) FROM items WHERE order_id = orders.id) = :x", "1", "1"},
+		{"FROM orders WHERE :x = 1", "1", "1 2"},
+		{"FROM orders GROUP BY id HAVING sum(total) BETWEEN 1 + 1 AND :x", "10", "1"},
+		{"FROM orders GROUP BY id HAVING max(total) NOT BETWEEN :x AND 1000", "10", "1"},
+		{"FROM (SELECT id, round(total) AS n FROM orders) WHERE n = :x", "120", "2"},
+		{"FROM orders WHERE json_extract(data, '$.n') > :x", "9.50", "2"},
+		{"FROM orders WHERE data ->> 'id' = :x", "2", "2"},
+		{"FROM orders WHERE data ->> 'code' = :x", "7", "2"},
+		{"FROM sums WHERE twice >= :x", "100", "2"},
+		{"FROM sums WHERE next != :x", "2", "2"},
+		{"FROM orders WHERE strftime('%Y', placed) >= :x", "2026", ""},
+		{"FROM (SELECT id, strftime('%Y', placed) AS year FROM orders) WHERE year <= :x", "2025", "1 2"},
+		{"FROM orders WHERE date(placed) < :x", "2026", "1 2"},
+		{"FROM orders WHERE zip = :x", "7", "2"},
+		{"FROM orders WHERE zip < :x", "1", "1"},
+		{"FROM orders WHERE zip <= :x", "01", "1"},
+		{"FROM orders WHERE (SELECT name FROM items WHERE id = 5) = :x", "kettle", "1 2"},
+		{"FROM orders WHERE id IN (:x)", `["1","2"]`, "1 2"},
+	} {
+		var want []string
+		for id := range strings.FieldsSeq(c[2]) {
+			want = append(want, `{"id":`+id+`}`)
+		}
+		for _, params := range [][]tools.Param{nil, {{Name: "x", Description: "Only described"}}} {
+			got := call(t, declare(t, database, "SELECT id "+c[0], "", params...), `{"x":`+string(tools.JSON(c[1]))+`}`)
+			if want := "[" + strings.Join(want, ",") + "]"; got != want {
+				t.Errorf("%s with %s\n got %s\nwant %s", c[0], c[1], got, want)
+			}
+		}
+	}
+	prune := declare(t, database, "DELETE FROM items WHERE julianday('now') - 1 < :days", tools.Write)
+	if got := call(t, prune, `{"days":"30 days"}`); !strings.Contains(got, "invalid arguments") {
+		t.Errorf("words for a number gave %s", got)
+	}
+}
+
 func TestMistakesAtLoad(t *testing.T) {
 	for text, want := range map[string]string{
 		" ; -- nothing":                "no statement",

@@ -15,7 +15,7 @@ func Declare(spec *tools.Spec, declared []tools.Param, hasTable bool, texts ...s
 	if spec.Schema != nil && len(declared) == 0 {
 		declared, hasTable = tools.ParamsOf(spec.Schema), true
 	}
-	params, err := Params(declared, hasTable, texts...)
+	params, err := Params(declared, hasTable, spec.With, texts...)
 	if err != nil {
 		return nil, err
 	}
@@ -31,8 +31,8 @@ func Declare(spec *tools.Spec, declared []tools.Param, hasTable bool, texts ...s
 }
 
 // Params returns the parameters of a tool whose declaration holds these texts.
-// With no table, each placeholder is a required parameter. With one, each must be declared.
-func Params(declared []tools.Param, hasTable bool, texts ...string) ([]tools.Param, error) {
+// With no table, each placeholder is a required parameter. With one, each must be declared, or fixed by with.
+func Params(declared []tools.Param, hasTable bool, with tools.Args, texts ...string) ([]tools.Param, error) {
 	params := slices.Clone(declared)
 	for _, text := range texts {
 		parts, err := Parse(text)
@@ -45,7 +45,7 @@ func Params(declared []tools.Param, hasTable bool, texts ...string) ([]tools.Par
 			}
 			at := slices.IndexFunc(params, func(p tools.Param) bool { return p.Name == part.Name })
 			switch {
-			case at < 0 && hasTable:
+			case at < 0 && hasTable && !with.Has(part.Name):
 				return nil, undeclared(part.Name, params)
 			case at < 0:
 				params = append(params, tools.Param{Name: part.Name, Type: part.Type})
@@ -63,7 +63,9 @@ func Params(declared []tools.Param, hasTable bool, texts ...string) ([]tools.Par
 		if name := params[i].Name; slices.Contains(goKeywords, name) && holds("{{"+name+"}}") && !holds("{{"+name+":") {
 			return nil, fmt.Errorf("{{%s}} is left as it is, for Go templates; for the parameter, write {{%[1]s:%s}}", name, cmp.Or(params[i].Type, tools.TypeString))
 		}
-		if params[i].Type == "" {
+		if p := params[i]; p.Type == "" && with.Has(p.Name) && i >= len(declared) {
+			params[i] = tools.ParamFor(p.Name, with[p.Name])
+		} else if p.Type == "" {
 			params[i].Type = tools.TypeString
 		}
 	}

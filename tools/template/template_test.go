@@ -32,13 +32,13 @@ func TestParse(t *testing.T) {
 }
 
 func TestParams(t *testing.T) {
-	got, err := Params(nil, false, "{{b}} {{a}}", "{{b:path}}")
+	got, err := Params(nil, false, nil, "{{b}} {{a}}", "{{b:path}}")
 	if want := []tools.Param{{Name: "b", Type: tools.TypePath}, {Name: "a", Type: tools.TypeString}}; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	declared := []tools.Param{{Name: "limit", Type: tools.TypeInteger}, {Name: "query"}}
 	for text, want := range map[string]string{"{{qeury}}": "did you mean {{query}}", "{{limit:path}}": "of type integer elsewhere"} {
-		if _, err := Params(declared, true, text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Params(declared, true, nil, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", text, err, want)
 		}
 	}
