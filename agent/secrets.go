@@ -11,8 +11,6 @@ import (
 	"toolchat/tools"
 )
 
-const masked = "[masked]"
-
 // Secrets are values to keep off the screen, out of logs and from the model.
 // The zero value has none, and is safe for concurrent use.
 type Secrets struct {
@@ -38,7 +36,7 @@ func (s *Secrets) Mask(text string) string {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for _, value := range s.values {
-		text = strings.ReplaceAll(text, value, masked)
+		text = strings.ReplaceAll(text, value, tools.Masked)
 	}
 	if len(s.values) == 0 || !strings.Contains(text, "…") {
 		return text
@@ -55,11 +53,11 @@ func (s *Secrets) maskCuts(text string) string {
 	for i := 1; i < len(parts); i++ {
 		before := strings.TrimSuffix(parts[i-1], "\n[")
 		if n := s.overlap(before); n >= telling {
-			parts[i-1] = before[:len(before)-n] + masked + parts[i-1][len(before):]
+			parts[i-1] = before[:len(before)-n] + tools.Masked + parts[i-1][len(before):]
 		}
 		after := strings.TrimPrefix(parts[i], "]\n")
 		if n := s.tail(after); n > 0 {
-			parts[i] = parts[i][:len(parts[i])-len(after)] + masked + after[n:]
+			parts[i] = parts[i][:len(parts[i])-len(after)] + tools.Masked + after[n:]
 		}
 	}
 	return strings.Join(parts, "…")

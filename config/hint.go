@@ -27,6 +27,8 @@ func explain(message, line string) (cause, hint string) {
 		return "this line has curly quotes", `type straight ones (" or ')`
 	case stray && strings.ContainsAny(line, "\u00a0\u202f\u200b\u3000\ufeff"):
 		return "this line has an invisible or non-breaking space", "type it again"
+	case has("unexpected EOF") && strings.Count(line, `"`)%2+strings.Count(line, "'")%2 == 0:
+		return message, "close the bracket or the quote that is open, here or above"
 	case has("string") && has("newline"), has("unexpected EOF"):
 		return message, "close the quote, or put text of several lines in '''…'''"
 	case strings.Count(line, `"`) > 2 && !strings.ContainsAny(line, "[{"), has("to end with a newline") && strings.Count(line, `"`) > 2:

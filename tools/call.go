@@ -23,6 +23,9 @@ func (c *Call) Root() string {
 	return c.Workspace
 }
 
+// Masked stands in the place of a secret.
+const Masked = "[masked]"
+
 // Scope is the setting that calls run in. The gate fills in what is left empty.
 type Scope struct {
 	Workspace string // absolute

@@ -2,16 +2,11 @@ package load
 
 import (
 	"fmt"
-	"maps"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"toolchat/config"
 	"toolchat/tools"
-	"toolchat/tools/command"
-	"toolchat/tools/template"
 )
 
 // checkNames reports the places that name a tool or an agent which is not there.
@@ -74,50 +69,4 @@ func topOf(file *config.File) *config.File {
 		return file
 	}
 	return topOf(file.Parent)
-}
-
-// Missing lists the programs, databases and variables that the files need and this machine lacks.
-func (s *Snapshot) Missing() (missing config.Problems) {
-	programs := func(d config.Decl, key string, names ...string) {
-		for _, name := range names {
-			if _, err := exec.LookPath(name); err != nil {
-				missing.Add(d.At(key), fmt.Sprintf("the program %s was not found", name), "install it, or check its path and that it is executable")
-			}
-		}
-	}
-	line := func(d config.Decl, key, text string) { programs(d, key, command.Programs(text, d.File.Dir())...) }
-	variables := func(d config.Decl, url string, tables ...map[string]string) {
-		for _, table := range append(tables, map[string]string{"": url}) {
-			for _, name := range template.EnvNames(strings.Join(slices.Sorted(maps.Values(table)), " ")) {
-				if _, set := os.LookupEnv(name); !set {
-					missing.Add(d.At(), fmt.Sprintf("the variable %s is not set", name), "")
-				}
-			}
-		}
-	}
-	for _, d := range s.declared {
-		t := d.decl
-		if t == nil {
-			continue
-		}
-		line(t.Decl, "command", t.Command)
-		line(t.Decl, "on_save", t.OnSave)
-		variables(t.Decl, t.URL, t.Env, t.Headers)
-		for _, name := range template.EnvNames(string(tools.Args(t.Body).JSON())) {
-			missing.Add(t.At("body"), fmt.Sprintf("${%s} is sent as it is written", name), "only url, headers and env read the environment")
-		}
-		if spec := d.tool.Spec(); t.Database != "" && spec.Effect == tools.Read {
-			if _, err := os.Stat(t.File.Resolve(t.Database)); err != nil {
-				missing.Add(t.At("database"), fmt.Sprintf("the database %s was not found", t.Database), "its path is relative to this file")
-			}
-		}
-	}
-	for _, hook := range s.Config.Hooks {
-		line(hook.Decl, "command", hook.Command)
-	}
-	for _, server := range s.Servers {
-		line(server.Decl, "command", command.Quote(server.Command...))
-		variables(server.Decl, server.URL, server.Env, server.Headers)
-	}
-	return missing
 }

@@ -49,8 +49,11 @@ func (s *Snapshot) secretsIn(url string, env, headers map[string]string) {
 	}
 }
 
+// lookalikes takes out the words that only begin like a secret's name.
+var lookalikes = strings.NewReplacer("AUTHORI", "AUTH", "AUTHOR", "", "AUTH_SOCK", "", "KEYBOARD", "", "KEYWORD", "", "TOKENIZER", "")
+
 func secretName(name string) bool {
-	upper := strings.ToUpper(name)
+	upper := lookalikes.Replace(strings.ToUpper(name))
 	has := func(part string) bool { return strings.Contains(upper, part) }
 	return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASS", "CREDENTIAL", "AUTH", "WEBHOOK", "COOKIE", "DSN", "DATABASE_URL"}, has) ||
 		strings.HasSuffix(upper, "_PAT") || strings.HasSuffix(upper, "_PWD")

@@ -75,6 +75,10 @@ func planChange(call *tools.Call, own Own, path string, change func(snapshot) ([
 	if err != nil {
 		return tools.Plan{}, err
 	}
+	// The model has read the mark in a secret's place, and would write it back.
+	if old := asText(before.data); strings.Count(asText(after), tools.Masked) > strings.Count(old, tools.Masked) && call.Mask(old) != old {
+		return tools.Plan{}, fmt.Errorf("%s holds a secret that you see as %s, and this would lose it; change only the text around it, with edit_file", name, tools.Masked)
+	}
 	realRoot, err := filepath.EvalSymlinks(call.Root())
 	if err != nil {
 		return tools.Plan{}, err

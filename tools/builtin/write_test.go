@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"toolchat/tools"
 )
 
 func TestWriteFile(t *testing.T) {
@@ -82,6 +84,16 @@ func TestEditFile(t *testing.T) {
 		d.holds("f", c.after)
 	}
 	d.says("edit_file", args{"path": "gone", "old": "a", "new": "b"}, "Error", "does not exist")
+}
+
+func TestASecretIsNotOverwrittenByItsMask(t *testing.T) {
+	d := newDesk(t)
+	d.Scope.Mask = strings.NewReplacer("hush-hush", tools.Masked).Replace
+	d.put("f", "KEY=hush-hush\nDEBUG=0\n")
+	d.says("write_file", args{"path": "f", "content": "KEY=[masked]\nDEBUG=1\n"}, "Error", "edit_file")
+	d.says("edit_file", args{"path": "f", "old": "DEBUG=0", "new": "DEBUG=1"}, "Wrote")
+	d.holds("f", "KEY=hush-hush\nDEBUG=1\n")
+	d.says("write_file", args{"path": "notes", "content": "Keys show as [masked]."}, "Wrote")
 }
 
 func TestPreviewAppliesAsAPatch(t *testing.T) {

@@ -17,6 +17,7 @@ type checker struct {
 	params   []tools.Param
 	with     tools.Args
 	base     string
+	hasDir   bool
 	runsCode bool
 	stdin    []*slot            // what the line is fed
 	env      map[string][]*slot // what the env table puts in each variable
@@ -157,7 +158,7 @@ func (c *checker) scalar(w word) {
 
 func (c *checker) needsValue(s *slot, where string) {
 	if s != nil && s.mayBeAbsent() {
-		c.fail(s, `is optional but %s, so leaving it out would change the command; give it a default, or make it a word of its own with flag = "--option"`, where)
+		c.fail(s, `is optional but %s, so leaving it out would change the command; give it a default, or make it a word of its own: before the options, or with flag = "--option"`, where)
 	}
 }
 

@@ -20,6 +20,8 @@ var params = []tools.Param{
 
 // mistakes maps a line to a part of its error.
 var mistakes = map[string]string{
+	`cd {{opt}} && make clean`:                "where cd goes",
+	`diff <(sort a) {{x}}`:                    "for bash",
 	`{{x}} a`:                                 "as a command",
 	`./bin/{{x}}`:                             "as a command",
 	`a && $(echo {{x}})`:                      "as a command",
@@ -152,7 +154,7 @@ func TestRunsCodeAsksWhateverItsEffect(t *testing.T) {
 }
 
 func TestPrograms(t *testing.T) {
-	got := Programs(`f() { ls; }; cd a && f | sudo ./run {{x}} $(date); ssh h uptime; docker exec c top; "$X"; ls`, "/base")
+	got, _ := Programs(`f() { ls; }; cd a && f | sudo ./run {{x}} $(date); ssh h uptime; docker exec c top; "$X"; ls`, "/base")
 	if want := []string{"ls", "sudo", "date", "ssh", "docker"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

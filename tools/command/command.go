@@ -79,7 +79,7 @@ func New(spec tools.Spec, config Config) (tools.Tool, error) {
 }
 
 func (t *tool) check(with tools.Args) (err error) {
-	c := &checker{params: t.Params, with: with, base: t.Base, runsCode: t.RunsCode}
+	c := &checker{params: t.Params, with: with, base: t.Base, hasDir: t.Dir != "", runsCode: t.RunsCode}
 	slotsOf := func(parts []template.Part) (slots []*slot) {
 		for _, part := range parts {
 			if part.Name != "" {

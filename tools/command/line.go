@@ -24,6 +24,7 @@ type line struct {
 	operands []word // those that must not come out looking like an option
 	joined   []word // those that join a path to other text
 	programs []string
+	scripts  []string
 	moves    bool // it changes folder
 }
 
@@ -44,14 +45,15 @@ func Shell(text, base string) ([]string, error) {
 	return l.argv(values{}), nil
 }
 
-// Programs lists the programs that a line starts on this machine, as far as it spells them out.
-func Programs(text, base string) []string {
+// Programs lists the programs that a line starts on this machine, as far as it spells them out,
+// and the scripts beside the tools file that it hands to them.
+func Programs(text, base string) (programs, scripts []string) {
 	parts, err := template.Parse(text)
 	if err != nil {
-		return nil
+		return nil, nil
 	}
 	l, _ := compile(parts, &checker{base: base}) // a line that breaks a rule still names programs
-	return l.programs
+	return l.programs, l.scripts
 }
 
 // compile returns a line even with an error.
@@ -107,7 +109,7 @@ func (l *line) parse(source string) (*syntax.File, error) {
 	for _, s := range l.slots {
 		cause = strings.NewReplacer(string(s.marker), s.String(), fmt.Sprintf(`\U%08x`, s.marker), s.String()).Replace(cause)
 	}
-	if _, otherShell := errors.AsType[syntax.LangError](err); otherShell {
+	if _, otherShell := errors.AsType[syntax.LangError](err); otherShell || strings.Contains(source, "<(") {
 		cause += `; for bash, write bash -c '… "$1"' bash {{name}}`
 	}
 	return nil, fmt.Errorf("the command is not valid POSIX shell: %s", cause)

@@ -62,8 +62,8 @@ func (c *checker) command(words []word, local bool) {
 	} else if !c.interpreter(name, args) {
 		c.hiddenInterpreter(args)
 	}
-	if script, ok := scriptOf(name, args); ok && local {
-		c.beside(script)
+	if script, ok := scriptOf(name, args); ok && local && c.beside(script) && script.isLiteral() && !script.expands {
+		c.scripts = append(c.scripts, script.prefix())
 	}
 }
 
@@ -82,7 +82,7 @@ func (c *checker) programName(words []word, local bool) {
 		c.beside(w)
 	}
 	name := w.prefix()
-	if c.moves && strings.Contains(name, "/") && !filepath.IsAbs(name) {
+	if (c.moves || c.hasDir) && strings.Contains(name, "/") && !filepath.IsAbs(name) {
 		return // where it lies is not known yet
 	}
 	if w.isLiteral() && !w.expands && name != "" && !builtin(name) && !slices.Contains(c.functions, name) && !slices.Contains(c.programs, name) {
@@ -90,16 +90,18 @@ func (c *checker) programName(words []word, local bool) {
 	}
 }
 
-// beside makes the path of a program or a script relative to the tools file: always
-// for ./ and ../ unless the line has changed folder, and otherwise if there is such a file.
-func (c *checker) beside(w word) {
+// beside makes the path of a program or a script relative to the tools file, and reports whether it did:
+// always for ./ and ../, and otherwise if there is such a file. After cd, the author has said where to look,
+// so only a ./ or ../ that exists there counts. The tool's dir does the same for a path without them.
+func (c *checker) beside(w word) bool {
 	name := w.prefix()
-	if c.base == "" || name == "" || filepath.IsAbs(name) {
-		return
+	dotted := strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../")
+	if c.base == "" || name == "" || filepath.IsAbs(name) || !dotted && (c.moves || c.hasDir) {
+		return false
 	}
-	if dotted := strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../"); !dotted || c.moves {
+	if !dotted || c.moves {
 		if info, err := os.Stat(filepath.Join(c.base, name)); err != nil || info.IsDir() || !w.isLiteral() {
-			return
+			return false
 		}
 	}
 	e := edit{start: int(w.node.Pos().Offset()), text: Quote(filepath.ToSlash(c.base) + "/")}
@@ -108,6 +110,7 @@ func (c *checker) beside(w word) {
 	}
 	c.edits = append(c.edits, e)
 	w.pieces[0].text = filepath.ToSlash(c.base) + "/" + strings.TrimPrefix(name, "./")
+	return true
 }
 
 func (c *checker) find(args []word, local bool) {
@@ -138,6 +141,9 @@ func (c *checker) builtin(name string, words []word) {
 	switch name {
 	case "cd", "pushd":
 		c.moves = c.moves || !c.remote
+		for _, w := range args {
+			c.needsValue(w.only(), "says where "+name+" goes")
+		}
 	case "eval", "alias", "let":
 		c.codeWords(args, "by "+name, "leave out "+name+" and pass {{x}} as an argument")
 	case ".", "source", "trap":

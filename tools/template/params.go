@@ -60,7 +60,7 @@ func Params(declared []tools.Param, hasTable bool, with tools.Args, texts ...str
 	}
 	for i := range params {
 		holds := func(part string) bool { return strings.Contains(strings.Join(texts, " "), part) }
-		if name := params[i].Name; slices.Contains(goKeywords, name) && holds("{{"+name+"}}") && !holds("{{"+name+":") {
+		if name := params[i].Name; isGoWord(name) && holds("{{"+name+"}}") && !holds("{{"+name+":") {
 			return nil, fmt.Errorf("{{%s}} is left as it is, for Go templates; for the parameter, write {{%[1]s:%s}}", name, cmp.Or(params[i].Type, tools.TypeString))
 		}
 		if p := params[i]; p.Type == "" && with.Has(p.Name) && i >= len(declared) {

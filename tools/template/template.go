@@ -20,9 +20,12 @@ var (
 		tools.TypeString, tools.TypeInteger, tools.TypeNumber, tools.TypeBoolean,
 		tools.TypeArray, tools.TypeObject, tools.TypePath,
 	}
-	// goKeywords are the actions of a Go template that look like a name.
-	goKeywords = []string{"end", "else", "break", "continue"}
 )
+
+// isGoWord reports whether name is an action of a Go template, docker's and gh's included.
+func isGoWord(name string) bool {
+	return slices.Contains([]string{"end", "else", "break", "continue", "println", "tablerender"}, name)
+}
 
 // Parse splits text at {{name}} and {{name:type}}. Anything else in double
 // braces, such as a Go template, is literal, and so is \{{ without its backslash.
@@ -74,7 +77,7 @@ func placeholder(text string) (part Part, rest string, ok bool) {
 		part.Type = tools.Type(kind)
 	}
 	rest, ok = strings.CutPrefix(rest, "}}")
-	return part, rest, ok && part.Name != "" && (part.Type != "" || !slices.Contains(goKeywords, part.Name))
+	return part, rest, ok && part.Name != "" && (part.Type != "" || !isGoWord(part.Name))
 }
 
 // cutName takes a name and the blanks around it off the front of text.

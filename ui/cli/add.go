@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
 	"github.com/spf13/cobra"
@@ -49,6 +50,9 @@ It is text, unless it says {{name:integer}}, {{name:number}} or {{name:path}}. A
 			return a.add(words[0], table, a.target(project))
 		},
 	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w; put the whole command in one pair of quotes, or see toolchat add --help", err)
+	})
 	cmd.Flags().StringVarP(&table.Description, "description", "d", "", "what the model is told, as `TEXT`")
 	cmd.Flags().BoolVar(&read, "read", false, "it changes nothing, so it runs unasked")
 	cmd.Flags().BoolVar(&project, "project", false, "write to ./tools.toml, not to your own file")
@@ -95,10 +99,9 @@ func (a *app) add(name string, table added, path string) error {
 	for _, param := range command.PathLike(table.Command) {
 		a.say("{{%s}} looks like a path. Write {{%[1]s:path}} to keep it inside the workspace.", param)
 	}
-	for _, missing := range after.Missing() {
-		if strings.HasPrefix(missing.Cause, "the program") && !slices.Contains(before.Missing(), missing) {
-			a.say("%s. A path such as ./run.sh is relative to %s.", strings.ToUpper(missing.Cause[:1])+missing.Cause[1:], show.Path(path))
-		}
+	known := before.Doubts()
+	if fresh := slices.DeleteFunc(after.Doubts(), func(p config.Problem) bool { return slices.Contains(known, p) }); len(fresh) > 0 {
+		a.say("%s", warned(fresh))
 	}
 	if box, err := after.Toolbox(nil, nil); err == nil && box.All.Find(name) != nil && box.Granted.Find(name) == nil {
 		defer a.say("It is not in use until a [[start]] rule of that file names it.")
@@ -119,9 +122,12 @@ func appendTool(path, name string, table added) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	if !utf8.Valid(old) {
+		return fmt.Errorf("%s is not in UTF-8; save it as that, or add the tool by hand", path)
+	}
 	var parsed struct{ Tools map[string]toml.Primitive }
 	if meta, err := toml.Decode(string(old), &parsed); err != nil {
-		return fmt.Errorf("%s is not TOML in UTF-8 (%w); see: toolchat check", path, err)
+		return fmt.Errorf("%s is not TOML (%w); see: toolchat check", path, err)
 	} else if meta.IsDefined("tools", name) {
 		return fmt.Errorf("%s already has a tool of that name; choose another, or edit the file", path)
 	}

@@ -25,10 +25,7 @@ func (a *app) check() error {
 	if snapshot == nil {
 		return err
 	}
-	warnings := slices.Concat(snapshot.Warnings, snapshot.Missing())
-	for i := range warnings {
-		warnings[i].Cause = "warning: " + warnings[i].Cause
-	}
+	warnings := warned(slices.Concat(snapshot.Warnings, snapshot.Doubts()))
 	problems, _ := errors.AsType[config.Problems](err)
 	if all := slices.Concat(problems, warnings).Err(); all != nil {
 		a.say("%s", all)
@@ -45,4 +42,11 @@ func (a *app) check() error {
 		defer a.say("./%s does not apply until you run: toolchat trust", config.FileName)
 	}
 	return a.print("OK: %s, no mistakes.", show.Count(len(box.All), "tool"))
+}
+
+func warned(doubts config.Problems) config.Problems {
+	for i := range doubts {
+		doubts[i].Cause = "warning: " + doubts[i].Cause
+	}
+	return doubts
 }

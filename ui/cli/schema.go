@@ -38,9 +38,11 @@ func (a *app) schemaCommand() *cobra.Command {
 func (a *app) schema(view host.View, names []string, shape string) error {
 	set := view.InUse
 	if len(names) == 1 {
-		tool, err := view.Box.Granted.Resolve(names[0])
+		tool, err := view.Find(names[0])
 		if err != nil {
 			return err
+		} else if view.Box.Granted.Find(tool.Alias) == nil {
+			return fmt.Errorf("%s is not granted; a [[start]] rule of its file must name it", tool.Alias)
 		}
 		set = tools.Set{tool}
 	}

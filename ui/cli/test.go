@@ -102,7 +102,7 @@ func (a *app) runTest(ctx context.Context, h *host.Host, tool *tools.Entry, test
 		return failing, "it failed with " + got
 	case test.Contains != nil && !strings.Contains(end.Output, *test.Contains):
 		return failing, fmt.Sprintf("want it to contain %q, got %s", *test.Contains, got)
-	case test.Equals != nil && strings.TrimRight(end.Output, "\r\n") != strings.TrimRight(*test.Equals, "\r\n"):
+	case test.Equals != nil && strings.TrimRight(end.Output, "\r\n") != strings.TrimRight(tools.OK(*test.Equals).Text(), "\r\n"):
 		return failing, fmt.Sprintf("want %q, got %s", *test.Equals, got)
 	}
 	return passed, ""
