@@ -3,12 +3,14 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"toolchat/tools"
 )
@@ -61,11 +63,17 @@ func (l *link) explain(err error) error {
 // resultOf words a reply for a model, which reads only text.
 func resultOf(reply *sdk.CallToolResult) tools.Result {
 	var parts []string
-	hasText := false
+	var structured json.RawMessage
+	if reply.StructuredContent != nil {
+		structured = tools.JSON(reply.StructuredContent)
+	}
 	for _, content := range reply.Content {
 		switch c := content.(type) {
 		case *sdk.TextContent:
-			parts, hasText = append(parts, c.Text), hasText || c.Text != ""
+			// A server is meant to repeat its data as text, and the model need not read it twice.
+			if parts = append(parts, c.Text); structured != nil && repeats(c.Text, structured) {
+				structured = nil
+			}
 		case *sdk.ImageContent:
 			parts = append(parts, unseen("image", c.MIMEType, c.Data))
 		case *sdk.AudioContent:
@@ -82,12 +90,13 @@ func resultOf(reply *sdk.CallToolResult) tools.Result {
 			parts = append(parts, "[content of a kind that can't be shown]")
 		}
 	}
-	result := tools.Result{Success: !reply.IsError, Message: strings.Join(parts, "\n")}
-	// A server is meant to repeat this as text, and the model need not read it twice.
-	if reply.StructuredContent != nil && !hasText {
-		result.Data = tools.JSON(reply.StructuredContent)
-	}
-	return result
+	return tools.Result{Success: !reply.IsError, Message: strings.Join(parts, "\n"), Data: structured}
+}
+
+// repeats reports whether text is JSON, or is all that the data holds, as in {"result": text}.
+func repeats(text string, data json.RawMessage) bool {
+	values := gjson.GetBytes(data, "@values").Array()
+	return json.Valid([]byte(text)) || len(values) == 1 && values[0].Str == text
 }
 
 func unseen(what, mediaType string, data []byte) string {

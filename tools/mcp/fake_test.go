@@ -54,7 +54,9 @@ func TestMain(m *testing.M) {
 func byHand(kind string) {
 	list := `{"tools":[
 		{"name":"a.b","inputSchema":{"type":"object","properties":{"pattern":{"type":"string","pattern":"^(?!x)"},"n":{"type":"string","pattern":"^1"}}}},
-		{"name":"a.b","inputSchema":{}}, {"name":"bare"}, {"name":"far","inputSchema":{"$ref":"other.json"}}]}`
+		{"name":"a.b","inputSchema":{}}, {"name":"bare"},
+		{"name":"draft4","inputSchema":{"properties":{"n":{"type":"number","minimum":0,"exclusiveMinimum":true,"required":true}}}},
+		{"name":"far","inputSchema":{"$ref":"other.json"}}]}`
 	if kind == "endless" {
 		list = `{"tools":[],"nextCursor":"again"}`
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -30,11 +31,12 @@ const (
 
 // A link is one connection to a server, from its start to its end.
 type link struct {
-	server *server
-	ctx    context.Context
-	end    context.CancelCauseFunc
-	log    *journal
-	stale  chan struct{} // the server says that its tools have changed
+	server  *server
+	ctx     context.Context
+	end     context.CancelCauseFunc
+	log     *journal
+	stale   chan struct{}           // the server says that its tools have changed
+	leftOut atomic.Pointer[[]error] // of its last list
 
 	ready   chan struct{} // closed once it is up, or has failed
 	up      bool

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -20,6 +21,7 @@ const maxPages, maxTools = 1000, 10_000
 // list asks for every page of the server's tools, and publishes them.
 func (l *link) list() error {
 	var list []tools.Tool
+	var leftOut []error
 	seen := map[string]bool{}
 	cursor := ""
 	for range maxPages {
@@ -36,11 +38,13 @@ func (l *link) list() error {
 			}
 			if tool, err := l.server.tool(declared); err != nil {
 				l.log.line(fmt.Sprintf("the tool %q is left out: %v", declared.Name, err))
+				leftOut = append(leftOut, fmt.Errorf("the tool %q of the MCP server %q is left out: %w", declared.Name, l.server.Name, err))
 			} else {
 				list = append(list, tool)
 			}
 		}
 		if cursor = page.NextCursor; cursor == "" {
+			l.leftOut.Store(&leftOut)
 			l.server.publish(l, list)
 			return nil
 		}
@@ -71,7 +75,7 @@ func (s *server) tool(declared *sdk.Tool) (tools.Tool, error) {
 }
 
 // usable takes out of a decoded schema the patterns that Go can't compile, such
-// as those that look ahead. The server still checks them.
+// as those that look ahead, and the booleans of old drafts. The server still checks them.
 func usable(schema any) any {
 	switch v := schema.(type) {
 	case []any:
@@ -87,6 +91,8 @@ func usable(schema any) any {
 				if _, err := regexp.Compile(pattern); err != nil {
 					delete(object, key)
 				}
+			} else if _, ok := value.(bool); ok && (key == "required" || strings.HasPrefix(key, "exclusiveM")) {
+				delete(object, key)
 			} else if key != "default" && key != "const" && key != "enum" { // which hold values, not schemas
 				object[key] = usable(value)
 			}

@@ -91,7 +91,7 @@ func (p *Pool) changed() {
 }
 
 // Wait returns once the named servers have listed their tools or failed, or ctx
-// has ended. There is an error for each that failed or is late.
+// has ended. There is an error for each that failed or is late, and for each tool that cannot be used.
 func (p *Pool) Wait(ctx context.Context, names ...string) (errs []error) {
 	p.mu.Lock()
 	var links []*link
@@ -104,6 +104,8 @@ func (p *Pool) Wait(ctx context.Context, names ...string) (errs []error) {
 	for _, l := range links {
 		if err := l.await(ctx); err != nil {
 			errs = append(errs, err)
+		} else if leftOut := l.leftOut.Load(); leftOut != nil {
+			errs = append(errs, *leftOut...)
 		}
 	}
 	return errs

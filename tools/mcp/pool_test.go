@@ -4,12 +4,15 @@ package mcp
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"toolchat/internal/expect"
 	"toolchat/tools"
@@ -32,6 +35,17 @@ func TestToolsAndResults(t *testing.T) {
 	b.stderr.await(t, "fake: Listening on stdio {")
 }
 
+func TestStructuredContentIsGivenOnce(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Found 1 row", `{"rows":[12]}`, "Found 1 row\n" + `{"rows":[12]}`},
+		{`{ "n": 1 }`, `{"n":1}`, `{ "n": 1 }`},
+		{"hello", `{"result":"hello"}`, "hello"},
+	} {
+		reply := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: c[0]}}, StructuredContent: json.RawMessage(c[1])}
+		expect.Equal(t, resultOf(reply).Text(), c[2])
+	}
+}
+
 func TestChangingList(t *testing.T) {
 	for _, kind := range []string{"usual", "modern"} {
 		b := up(t, program("fake", kind))
@@ -51,8 +65,10 @@ func TestChangingList(t *testing.T) {
 }
 
 func TestOldServerWithOddTools(t *testing.T) {
-	b := up(t, program("old", "old"))
-	expect.Holds(t, fmt.Sprint(b.set().Aliases()), "[a_b bare]")
+	b := newBench(t)
+	b.Sync([]Config{program("old", "old")})
+	expect.Holds(t, fmt.Sprint(b.Wait(t.Context(), "old")), `[the tool "far" of the MCP server "old" is left out`)
+	expect.Holds(t, fmt.Sprint(b.set().Aliases()), "[a_b bare draft4]")
 	expect.Holds(t, b.call("a_b", `{"pattern":"y"}`), "called")
 	expect.Holds(t, b.call("a_b", `{"n":"2"}`), "matching ^1")
 	expect.Holds(t, b.call("bare", ""), "called")
