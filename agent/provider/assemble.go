@@ -156,7 +156,12 @@ func (a *assembler) rename(p *part, name string) bool {
 	return true
 }
 
-// whole reports whether no call is still waiting for arguments.
+// halfway reports whether a call's arguments have begun, and not ended.
+func (a *assembler) halfway() bool {
+	return slices.ContainsFunc(a.parts, func(p *part) bool { return len(p.arguments) > 0 && p.objects(false) == nil })
+}
+
+// whole reports whether every call has its arguments. One with none may yet get them.
 func (a *assembler) whole() bool {
-	return !slices.ContainsFunc(a.parts, func(p *part) bool { return len(p.arguments) > 0 && p.objects(false) == nil })
+	return !slices.ContainsFunc(a.parts, func(p *part) bool { return p.objects(false) == nil })
 }

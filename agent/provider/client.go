@@ -117,7 +117,7 @@ func (c *Client) Generate(ctx context.Context, request *Request, watch func(Delt
 		draft := newDraft(request, watch)
 		reply, err := c.attempt(ctx, d, body, draft)
 		if err == nil {
-			c.learned.Or(uint32(d.quirks))
+			c.learned.Or(uint32(d.quirks &^ noImages))
 			cache.stale.Store(d.stale)
 			c.settleUsage(request, reply, draft, cache)
 			return reply, nil
@@ -149,7 +149,7 @@ func (c *Client) Generate(ctx context.Context, request *Request, watch func(Delt
 
 // adapt looks for a quirk that explains a rejection and changes the request, and returns the new body.
 func (c *Client) adapt(d *dialect, f *fault, request *Request, cache *Cache, rejected []byte) []byte {
-	for _, q := range f.remedies() {
+	for _, q := range f.remedies(request) {
 		tried := d.with(q, request.Messages)
 		if body, err := cache.body(tried, c.model, request, c.endpoint.Body); err == nil && !bytes.Equal(body, rejected) {
 			*d = tried

@@ -97,7 +97,7 @@ func (d *draft) finish(reason, explanation string) error {
 // stop takes the mark that ends a stream. Without a finish before it, it counts
 // as one only if no call is left halfway.
 func (d *draft) stop() {
-	d.ended, d.finished = true, d.finished || d.calls.whole()
+	d.ended, d.finished = true, d.finished || !d.calls.halfway()
 }
 
 // kept is the size of the reply so far.

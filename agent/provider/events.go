@@ -21,7 +21,6 @@ type eventReader struct {
 	stray   []byte // lines that belong to no event
 	last    string // the latest event, if it added nothing; it may be an error in an unknown shape
 	broke   bool   // the body ended with an error
-	tallied int    // how much was kept when an event last brought only usage
 	halves  mender
 }
 
@@ -95,12 +94,8 @@ func (r *eventReader) data(value []byte) error {
 	}
 	switch {
 	case string(value) == "[DONE]":
-		err := r.endEvent()
-		// A gateway may add this to a stream that broke. Only usage after all else shows that the model got to its end.
-		if r.draft.ended = true; r.draft.usage.Output > 0 && r.tallied == r.draft.kept() {
-			r.draft.stop()
-		}
-		return err
+		r.draft.ended = true // which is no finish: a gateway adds this, and usage, to a stream that broke
+		return r.endEvent()
 	case len(r.pending) == 0 && gjson.ValidBytes(value):
 		return r.dispatch(string(value))
 	case len(r.pending) > maxEvent:
@@ -129,14 +124,12 @@ func (r *eventReader) dispatch(data string) error {
 	if r.isError {
 		return serverFault(0, data)
 	}
-	kept, usage := r.draft.kept(), r.draft.usage
+	kept := r.draft.kept()
 	if err := r.decoder.event(gjson.Parse(data)); err != nil {
 		return err
 	}
 	if r.last = ""; r.draft.kept() == kept {
-		if r.last = data; r.draft.usage != usage {
-			r.tallied = kept
-		}
+		r.last = data
 	}
 	return r.draft.checkLimits()
 }

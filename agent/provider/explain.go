@@ -40,7 +40,7 @@ func (e *endpoint) hint(f *fault) string {
 	case f.status == http.StatusUnauthorized, f.status == http.StatusForbidden, says("api key", "api_key"),
 		says("no connected db"): // LiteLLM, of a key that is not its master key
 		return e.keyHint()
-	case says("image", "vision", "multimodal") && says("support"):
+	case f.refusesImages():
 		return "choose a model that can read images, or send none"
 	case says("support tool", "tool choice requires", "--jinja"):
 		return "choose a model or server that can call tools, or pass --no-tools"

@@ -121,7 +121,7 @@ func serverFault(status int, body string) *fault {
 	f.quota = f.status == http.StatusPaymentRequired || says("perday") ||
 		f.wait == 0 && (says(quotaWords...) || says(spentWords...) && !says("minute", "second"))
 	f.overflow = f.status == http.StatusRequestEntityTooLarge ||
-		!slices.Contains([]int{http.StatusTooManyRequests, http.StatusUnauthorized, http.StatusForbidden}, f.status) && !says("rate limit", "rate_limit", "throttl") && says(overflowWords...)
+		!slices.Contains([]int{http.StatusTooManyRequests, http.StatusUnauthorized, http.StatusForbidden}, f.status) && !says("rate limit", "rate_limit", "throttl") && overflows(f.body)
 	switch f.status {
 	case 0:
 		if !says("invalid_request", "invalid_prompt", "authentication", "api_key", "api key", "permission", "not_found", "content_filter", "policy") {
@@ -157,6 +157,17 @@ var overflowWords = []string{
 	"maximum number of tokens allowed", "input token count", "prompt token count", "reduce the length", "token limit",
 	"request_too_large", "too large for model", "maximum allowed input", "`inputs` tokens", "input length", "exceeds max length",
 }
+
+// overflows goes by a known wording, or else by a part of the conversation being called too much.
+func overflows(body string) bool {
+	return containsAny(body, overflowWords...) || excess().MatchString(body) &&
+		!containsAny(body, "max_tokens", "_completion_tokens", "output", "string too long", "image", "tool", "function")
+}
+
+var excess = sync.OnceValue(func() *regexp.Regexp {
+	const subject, tooMuch = `(tokens|context|prompt|input|messages?|conversation|sequence|text bytes)`, `(too long|too large|too many|exceed|is full)`
+	return regexp.MustCompile(`\b` + subject + `( \w+){0,3} ` + tooMuch + `|too many( \w+){0,2} ` + subject)
+})
 
 var markup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?is)<(?:script|style)\b.*?</(?:script|style)>|<[!/a-z][^>]*>`)

@@ -55,6 +55,24 @@ func TestErrorBodies(t *testing.T) {
 	}
 }
 
+func TestOverflowInOtherWords(t *testing.T) {
+	for words, want := range map[string]bool{
+		"Input tokens exceed the configured limit of 272000 tokens": true,
+		"The conversation is too long":                              true,
+		"Maximum sequence length exceeded: 9000 > 8192":             true,
+		"Context is full":                               true,
+		"total message size exceeds limit":              true,
+		"too many total text bytes":                     true,
+		"max_tokens: the number of tokens exceeds 8192": false,
+		"Invalid 'messages[1].name': string too long":   false,
+		"The input image exceeds 5 MB":                  false,
+	} {
+		if serverFault(400, words).overflow != want {
+			t.Errorf("%q is an overflow: %v", words, !want)
+		}
+	}
+}
+
 func TestServerThatSaysNotToRetry(t *testing.T) {
 	for header, want := range map[[2]string]string{{"Retry-After", "3600"}: "try again in 1h", {"X-Should-Retry", "false"}: "503"} {
 		s := serve(t, respond(503, "", header[:]...))

@@ -37,6 +37,9 @@ func (d dialect) encodeTurn(messages []*tools.Message, before tools.Role) (items
 		if text == "" && len(images) == 0 {
 			return nil, taken, before
 		}
+		if len(images) > 0 && d.has(noImages) {
+			text, images = "(An image was attached, which you cannot see.)\n"+text, nil
+		}
 		if before == tools.RoleTool && d.has(strictTurns) {
 			items = d.wire.assistant(step{text: "Noted."}, d)
 		}

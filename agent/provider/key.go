@@ -90,7 +90,10 @@ func (e *endpoint) keyHint() string {
 	case e.APIKeyEnv != "":
 		return "no key was sent: set " + e.APIKeyEnv
 	}
-	return "check the key, or name one with the provider's api_key_env"
+	if e.header.Get("Authorization")+e.header.Get("X-Api-Key") != "" {
+		return "check the key in the provider's headers"
+	}
+	return "no key was sent: name its variable with the provider's api_key_env"
 }
 
 // runKeyCommand returns the first line printed; password managers put notes after it.

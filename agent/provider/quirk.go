@@ -2,6 +2,7 @@ package provider
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"toolchat/tools"
@@ -23,6 +24,7 @@ const (
 	strictTurns     // a user's message may not follow a tool's
 	needsReasoning  // every assistant message has reasoning_content
 	needsSignatures // every round of calls has a thought signature
+	noImages        // is never learned, so that a new image is not dropped unseen
 )
 
 // A dialect is all that a conversation's encoding depends on.
@@ -47,11 +49,14 @@ func (d dialect) with(q quirk, messages []*tools.Message) dialect {
 }
 
 // remedies returns the quirks that might explain a rejection, likeliest first.
-func (f *fault) remedies() []quirk {
+func (f *fault) remedies(r *Request) []quirk {
 	rejected := f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity
 	says := func(words ...string) bool { return containsAny(f.body, words...) }
 	if rejected && says("max_tokens") && says("is too large") { // vLLM words this as an overflow
 		return []quirk{shortReplies}
+	}
+	if f.refusesImages() && !promptHasImages(r) {
+		return []quirk{noImages}
 	}
 	if f.overflow || f.quota || !rejected && f.status < http.StatusInternalServerError {
 		return nil
@@ -76,6 +81,20 @@ func (f *fault) remedies() []quirk {
 	// Servers reject a schema in too many ways to list.
 	add(noSchema, rejected || says("response_format", "json_schema", "grammar"))
 	return found
+}
+
+func (f *fault) refusesImages() bool {
+	return containsAny(f.body, "image", "vision", "multimodal") && containsAny(f.body, "support")
+}
+
+// promptHasImages reports whether the last thing that the user wrote has any.
+func promptHasImages(r *Request) bool {
+	for _, m := range slices.Backward(r.Messages) {
+		if m.Role == tools.RoleUser && !m.Note {
+			return len(m.Images) > 0
+		}
+	}
+	return false
 }
 
 // modelQuirks returns what a model's chat template demands wherever it is served.

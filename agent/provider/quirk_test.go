@@ -2,6 +2,7 @@ package provider
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -97,6 +98,16 @@ func TestQuirksAreLearnedOnce(t *testing.T) {
 			expect.Equal(t, len(s.requests()), 3)
 		})
 	}
+}
+
+func TestOnlyAnEarlierImageIsLeftOut(t *testing.T) {
+	s := serve(t, picky("image_url", "This model does not support image input"))
+	c, seen := s.client(t, Config{}), user("Look")
+	seen.Images = []tools.Image{{MediaType: "image/png", Data: []byte("png")}}
+	generate(t, c, ask(seen, user("Never mind")))
+	holds(t, s.last().body, "which you cannot see", "Never mind")
+	_, err := c.Generate(t.Context(), ask(seen), nil)
+	holds(t, fmt.Sprint(err), "a model that can read images")
 }
 
 func TestRejectedStateIsLeftOut(t *testing.T) {

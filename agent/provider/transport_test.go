@@ -130,6 +130,12 @@ func TestServerThatNeverCloses(t *testing.T) {
 	}
 }
 
+func TestAnEarlyFinishDoesNotRunACallWithoutItsArguments(t *testing.T) {
+	c := serve(t, stall(chunk(`{"tool_calls":[{"id":"a","function":{"name":"echo","arguments":""}}]}`)+finish)).client(t, Config{})
+	c.endpoint.limits.afterEnd, c.endpoint.limits.idle = time.Millisecond, 50*time.Millisecond
+	holds(t, failure(t, c).Error(), "silent for 50ms")
+}
+
 func TestKeepAlivesOutlastTheIdleLimit(t *testing.T) {
 	t.Parallel()
 	c := serve(t, func(w http.ResponseWriter, _ *http.Request) {
