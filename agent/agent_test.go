@@ -117,6 +117,19 @@ func TestASecretIsMaskedAcrossPieces(t *testing.T) {
 	}
 }
 
+func TestASecretIsMaskedInReasoningState(t *testing.T) {
+	var conversation agent.Conversation
+	conversation.Secrets.Add("open sesame")
+	prompt := agent.Prompt("go")
+	prompt.State = tools.JSON(map[string]string{"reasoning_content": "open sesame"})
+	model, _ := serve(t, 0, mock.Follow)
+	for e := range conversation.Send(t.Context(), agent.New(model), prompt) {
+		if text := string(tools.JSON(e)); strings.Contains(text, "sesame") {
+			t.Error(text)
+		}
+	}
+}
+
 func TestCompaction(t *testing.T) {
 	const limit, rounds = 12_000, 40 // bytes in a request
 	for name, window := range map[string]int{"near the limit": limit / 4, "after an overflow": 0} {
@@ -149,6 +162,52 @@ func TestCompaction(t *testing.T) {
 				t.Errorf("%d summaries, %d overflows", summaries, overflows)
 			}
 		})
+	}
+}
+
+func TestCompactionKeepsTheRoundThatTheModelHasNotRead(t *testing.T) {
+	const limit = 24_000 // bytes in a request
+	for _, c := range []struct{ window, prompt, result int }{{6000, 10_000, 9000}, {6000, 10, 30_000}, {0, 10_000, 20_000}, {0, 10, 30_000}} {
+		runs := 0
+		work := tools.Func("work", "", func(context.Context, struct{}) (string, error) {
+			runs++
+			return "head" + strings.Repeat(".", c.result) + "tail", nil
+		})
+		model, _ := serve(t, c.window, func(r *mock.Request) mock.Reply {
+			reply := mock.Calls("work", "{}")
+			switch results := r.Results(); {
+			case len(r.Body) > limit:
+				return mock.Overflow()
+			case r.Tools == nil || strings.HasSuffix(r.Prompt(), "x"):
+				reply = mock.Text("noted")
+			case results != nil:
+				reply = mock.Text(results[0][:4] + " to " + results[0][len(results[0])-4:] + fmt.Sprint(" whole: ", len(results[0]) > c.result))
+			}
+			reply.Usage = tools.Usage{Input: len(r.Body) / 4, Output: 5}
+			return reply
+		})
+		a := agent.New(model, work)
+		answers(t, a, strings.Repeat("x", c.prompt), "noted")
+		if answers(t, a, "do it", fmt.Sprint("head to tail whole: ", c.result < 10_000)); runs != 1 {
+			t.Errorf("%v: the write ran %d times", c, runs)
+		}
+	}
+}
+
+func TestACutSummaryReplacesNothing(t *testing.T) {
+	model, _ := serve(t, 0, mock.Script(mock.Text("noted"), mock.Overflow(), mock.Reply{Text: "The user wan", Cut: true}))
+	a := agent.New(model)
+	answers(t, a, strings.Repeat("old ", 100), "noted")
+	answers(t, a, "new", "the summary was cut")
+}
+
+func TestAnUnansweredPromptIsNotPartOfTheNext(t *testing.T) {
+	model, server := serve(t, 0, mock.Script(mock.Error(403, "no"), mock.Text("noon")))
+	a := agent.New(model)
+	answers(t, a, "delete it all", "403")
+	answers(t, a, "what time is it?", "noon")
+	if got := server.Requests()[1].Prompt(); !strings.Contains(got, "all\n\n(The message above was cancelled or failed") {
+		t.Error(got)
 	}
 }
 

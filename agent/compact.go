@@ -52,9 +52,15 @@ func (t *turn) compact(ctx context.Context, midTurn bool) error {
 	if window := t.window(); window > 0 && (window < room || !midTurn) {
 		room = window
 	}
-	drop, prompt := len(messages), -1
+	drop, prompt, clip := len(messages), -1, 0
 	if midTurn {
 		drop, prompt = recent(messages, room/4), lastPrompt(messages)
+	}
+	if share := room / 2; midTurn && drop == len(messages) {
+		if t.window() == 0 { // it may be far smaller than what was refused
+			share /= 2
+		}
+		drop, clip = lastRound(messages, share)
 	}
 	var parts []string
 	worth := false
@@ -62,7 +68,13 @@ func (t *turn) compact(ctx context.Context, midTurn bool) error {
 		parts = append(parts, transcribe(message))
 		worth = worth || i != prompt && (i > 0 || !message.Note) // not only the prompt or an earlier summary
 	}
-	if !worth {
+	if clip > 0 {
+		t.emit(&event.Notice{Text: "a tool's result is too long for the model's context, so the model gets only its head and tail"})
+	}
+	if !worth && clip > 0 {
+		t.emit(&event.Compact{Clip: clip})
+		return nil
+	} else if !worth {
 		return errNothingOld
 	}
 	size := max(room/2*bytesPerToken, 2000)
@@ -73,7 +85,7 @@ func (t *turn) compact(ctx context.Context, midTurn bool) error {
 	if err != nil {
 		return err
 	}
-	t.emit(&event.Compact{Summary: summary, Drop: drop, KeepPrompt: midTurn})
+	t.emit(&event.Compact{Summary: summary, Drop: drop, KeepPrompt: midTurn, Clip: clip})
 	return nil
 }
 
@@ -89,6 +101,26 @@ func recent(messages []*tools.Message, room int) int {
 		}
 	}
 	return start
+}
+
+// lastRound returns where the calls begin whose results the model has yet to read; if those were summarised,
+// it would make them again. If they pass room, clip is the bytes that each result may keep.
+func lastRound(messages []*tools.Message, room int) (start, clip int) {
+	const least = 200
+	start = len(messages) - 1
+	for start > 0 && messages[start].Role == tools.RoleTool {
+		start--
+	}
+	results := len(messages) - 1 - start
+	if results == 0 {
+		return len(messages), 0
+	} else if tokens(messages[start:]...) <= room {
+		return start, 0
+	}
+	if clip = (room - tokens(messages[start])) * bytesPerToken / results; clip < least {
+		return len(messages), 0 // the calls themselves are too long
+	}
+	return start, clip
 }
 
 func transcribe(message *tools.Message) string {
@@ -124,6 +156,9 @@ func (t *turn) summarise(ctx context.Context, parts []string, size int) (summary
 			return "", err
 		}
 		t.emit(&event.Spend{Model: t.model.Name(), Usage: reply.Usage})
+		if reply.Cut {
+			return "", errors.New("the summary was cut at the model's length limit; raise the limit in the provider's body")
+		}
 		if summary, parts = strings.TrimSpace(reply.Message.Content), parts[taken:]; summary == "" {
 			return "", errors.New("the model gave an empty summary")
 		}

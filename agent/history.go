@@ -119,10 +119,18 @@ func (h *history) undo(key string) {
 	}
 }
 
+// unanswered parts two prompts, which a model would read as one.
+var unanswered = &tools.Message{
+	Role: tools.RoleUser, Note: true, Content: "(The message above was cancelled or failed. Act on it only if what follows asks for that.)",
+}
+
 func (t *thread) add(e *event.Message, index int) {
 	message := e.Message
 	if message.Role == tools.RoleUser {
 		t.marks = append(t.marks, mark{message, index, slices.Clip(t.messages), t.context, t.counted})
+		if at := lastPrompt(t.messages); !message.Note && at >= 0 && at == len(t.messages)-1 {
+			t.messages = append(t.messages, unanswered)
+		}
 	} else if message.Content == "" && len(message.Calls) == 0 {
 		return // servers reject an empty message
 	}
@@ -151,11 +159,21 @@ func (t *thread) answer(e *event.ToolEnd) {
 
 func (t *thread) compact(e *event.Compact) {
 	drop := min(max(e.Drop, 0), len(t.messages))
-	kept := []*tools.Message{{Role: tools.RoleUser, Note: true, Content: "Summary of the conversation so far:\n\n" + e.Summary}}
+	var kept []*tools.Message
+	if drop > 0 {
+		kept = append(kept, &tools.Message{Role: tools.RoleUser, Note: true, Content: "Summary of the conversation so far:\n\n" + e.Summary})
+	}
 	if at := lastPrompt(t.messages); e.KeepPrompt && at >= 0 && at < drop {
 		kept = append(kept, t.messages[at])
 	}
-	t.messages, t.context, t.counted = append(kept, t.messages[drop:]...), 0, 0
+	for _, message := range t.messages[drop:] {
+		if e.Clip > 0 && message.Role == tools.RoleTool {
+			message = new(*message)
+			message.Content = tools.Clip(message.Content, e.Clip)
+		}
+		kept = append(kept, message)
+	}
+	t.messages, t.context, t.counted = kept, 0, 0
 }
 
 // lastPrompt is the index of the last message that the user wrote, or -1.

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"encoding/json"
 	"net/url"
 	"slices"
 	"strings"
@@ -108,6 +107,7 @@ func (s *Secrets) maskEvent(e event.Event) {
 			mask(&message.Calls[i].Arguments)
 		}
 		mask(&message.Content, &message.Reasoning)
+		message.State = tools.MaskJSON(message.State, s.Mask) // it may repeat the reasoning
 		e.Message = &message
 	case *event.ToolStart:
 		e.Args = s.maskArgs(e.Args)
@@ -131,12 +131,7 @@ func (s *Secrets) maskEvent(e event.Event) {
 func (s *Secrets) maskArgs(args tools.Args) tools.Args {
 	safe := make(tools.Args, len(args))
 	for name, value := range args {
-		safe[name] = value
-		if text := s.Mask(string(value)); text != string(value) {
-			if safe[name] = json.RawMessage(text); !json.Valid(safe[name]) {
-				safe[name] = tools.JSON(text)
-			}
-		}
+		safe[name] = tools.MaskJSON(value, s.Mask)
 	}
 	return safe
 }

@@ -1,11 +1,13 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"toolchat/agent/event"
@@ -60,6 +62,9 @@ func (t *turn) run(ctx context.Context, prompt *tools.Message) event.Outcome {
 		case len(calls) == 0:
 			answer, err := t.checkAnswer(reply.Message.Content)
 			if err == nil {
+				if strings.TrimSpace(answer) == "" {
+					t.emit(&event.Notice{Text: cmp.Or(t.agent.Name, "the model") + " said nothing after its calls"})
+				}
 				return event.Outcome{Status: event.Finished, Answer: answer}
 			} else if retried {
 				return failure(err)

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"os"
 )
@@ -25,6 +26,17 @@ func (c *Call) Root() string {
 
 // Masked stands in the place of a secret.
 const Masked = "[masked]"
+
+// MaskJSON applies mask to a JSON value. If that breaks it, the value becomes a string.
+func MaskJSON(value json.RawMessage, mask func(string) string) json.RawMessage {
+	text := mask(string(value))
+	if text == string(value) {
+		return value
+	} else if !json.Valid([]byte(text)) {
+		return JSON(text)
+	}
+	return json.RawMessage(text)
+}
 
 // Scope is the setting that calls run in. The gate fills in what is left empty.
 type Scope struct {

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -83,11 +82,6 @@ func Interruption(ctx context.Context) string {
 }
 
 func (g *Gate) mask(result Result) Result {
-	result.Message = g.Scope.Mask(result.Message)
-	if len(result.Data) > 0 {
-		if result.Data = json.RawMessage(g.Scope.Mask(string(result.Data))); !json.Valid(result.Data) {
-			result.Data = JSON(string(result.Data))
-		}
-	}
+	result.Message, result.Data = g.Scope.Mask(result.Message), MaskJSON(result.Data, g.Scope.Mask)
 	return result
 }

@@ -132,6 +132,8 @@ type Compact struct {
 	Drop    int    `json:"drop"`
 	// KeepPrompt says that the user's last message stays, even if it is among them.
 	KeepPrompt bool `json:"keep_prompt,omitempty"`
+	// Clip, if set, is the most bytes that each result which stays may keep. Drop may then be 0.
+	Clip int `json:"clip,omitempty"`
 }
 
 // Spend counts a request whose reply is no message, such as one for a summary.
@@ -152,6 +154,8 @@ type Choices struct {
 	Model  string   `json:"model,omitempty"`
 	TalkTo string   `json:"talk_to,omitempty"` // a declared agent
 	System string   `json:"system,omitempty"`
+	// Flags are the last turn's --tools and --with. They are not applied again, only asked for.
+	Flags []string `json:"flags,omitempty"`
 }
 
 // AgentDone is the last event of a sub-agent's turn.

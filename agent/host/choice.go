@@ -75,7 +75,8 @@ func (h *Host) choose(choices event.Choices) {
 	h.choices = choices
 	h.mu.Unlock()
 	last := h.Conversation.State().Choices
-	if !slices.Equal(last.Use, choices.Use) || last.Model != choices.Model || last.TalkTo != choices.TalkTo || last.System != choices.System {
+	if !slices.Equal(last.Use, choices.Use) || !slices.Equal(last.Flags, choices.Flags) ||
+		last.Model != choices.Model || last.TalkTo != choices.TalkTo || last.System != choices.System {
 		_ = h.Conversation.Record(&choices) // the next turn reports a log that cannot be written
 	}
 }

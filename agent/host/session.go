@@ -2,6 +2,7 @@ package host
 
 import (
 	"errors"
+	"fmt"
 
 	"toolchat/agent/event"
 	"toolchat/agent/session"
@@ -48,8 +49,10 @@ func (h *Host) Resume(id string) error {
 		return nil
 	}
 	if h.NoSave {
-		_, past, err := h.Store.Read(id)
-		if err == nil {
+		found, past, err := h.Store.Read(id)
+		if err == nil && found.ID != id {
+			err = fmt.Errorf("%w %q", session.ErrNone, id)
+		} else if err == nil {
 			h.enter(nil, past)
 		}
 		return err

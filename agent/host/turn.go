@@ -14,7 +14,9 @@ import (
 )
 
 // Send starts a turn, as [agent.Conversation.Send] does, once the servers and the model are ready.
+// With no prompt, call [Host.CheckResume] first.
 func (h *Host) Send(ctx context.Context, prompt *tools.Message) <-chan event.Event {
+	h.noteFlags()
 	return h.turn(ctx, true, func(a *agent.Agent) <-chan event.Event { return h.Conversation.Send(ctx, a, prompt) })
 }
 

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"toolchat/config"
 	"toolchat/tools"
@@ -30,6 +31,11 @@ func (s *Snapshot) loadForms() {
 		}
 		if err := form.Check(); err != nil && !decl.Broken && len(s.problems) == before {
 			s.mistake("form", decl.Decl, err)
+		}
+		for name, other := range s.Forms {
+			if name != decl.Name && strings.EqualFold(name, decl.Name) && other != nil && other.Database == path && s.options.Scratch == "" {
+				s.mistake("form", decl.Decl, fmt.Errorf("it would share a table with the form %s, since SQLite ignores case; rename one", name))
+			}
 		}
 		if s.Forms[decl.Name] = form; decl.Broken || len(s.problems) > before {
 			s.Forms[decl.Name] = nil // its tools would only repeat the mistake

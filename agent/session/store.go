@@ -84,11 +84,12 @@ func (s Store) Read(id string) (Summary, []event.Event, error) {
 	return file.first.summary(id, file.updated), file.events(), nil
 }
 
-// Remove deletes a session that is not in use. The start of its ID is enough.
+// Remove deletes a session that is not in use. It needs the whole ID.
 func (s Store) Remove(id string) error {
-	id, err := s.resolve(id)
-	if err != nil {
+	if whole, err := s.resolve(id); err != nil {
 		return err
+	} else if whole != id {
+		return fmt.Errorf("%w %q; did you mean %q?", ErrNone, id, whole)
 	}
 	release, err := s.hold(id)
 	if err != nil {

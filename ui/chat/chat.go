@@ -67,7 +67,7 @@ func Run(options Options) error {
 		_ = os.Remove(path) // it is in the temporary folder
 	}
 	if id := h.Saved(); id != "" {
-		fmt.Fprintf(options.Out, "To go on: toolchat -c   (or: toolchat --session %s)\n", id)
+		fmt.Fprintf(options.Out, "To go on: %s   (or: toolchat --session %s)\n", h.ResumeCommand(), id)
 	}
 	if signalled {
 		return context.Canceled

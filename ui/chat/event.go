@@ -30,7 +30,7 @@ func (m *model) show(e event.Event) {
 	case *event.Notice:
 		m.transcript.notice(warn, e.Text)
 	case *event.Compact:
-		if parent == "" {
+		if parent == "" && e.Drop > 0 {
 			m.transcript.notice(muted, "Summarised "+show.Count(e.Drop, "message")+" for the model. The session keeps them.")
 		}
 	case *event.ToolStart:

@@ -70,6 +70,9 @@ func (m *model) next() tea.Cmd {
 		return nil
 	}
 	if m.queue, m.failed = m.queue[1:], nil; sent.resume {
+		if err := m.host.CheckResume(); err != nil {
+			return m.fail(err)
+		}
 		return m.start(&turn{}, func(ctx context.Context) <-chan event.Event { return m.host.Send(ctx, nil) })
 	}
 	if sent.ready == nil {

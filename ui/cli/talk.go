@@ -13,11 +13,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"toolchat/agent/demo"
+	"toolchat/agent/event"
 	"toolchat/agent/host"
 	"toolchat/agent/provider"
 	"toolchat/config"
 	"toolchat/tools"
 	"toolchat/ui/chat"
+	"toolchat/ui/pipe"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -61,31 +63,54 @@ func (a *app) talk(ctx context.Context, words []string) error {
 			}
 			return errors.New(`there is no prompt, and the chat needs a terminal; try: toolchat "PROMPT"`)
 		}
+		if err := h.CheckResume(); err != nil && prompt == nil {
+			return err
+		}
+		for _, e := range h.Conversation.Events() {
+			if damage, ok := e.(*event.Notice); ok {
+				a.say("toolchat: %s", damage.Text)
+			}
+		}
 		if a.Continue && len(h.Conversation.Events()) == 0 && a.Session == "" {
 			a.say("toolchat: this folder has no earlier session, so this is a new one")
 		}
-		if _, err := h.OpenModel(ctx); errors.Is(err, provider.ErrNoModel) {
-			return fmt.Errorf("%w\nOr run toolchat with no prompt to set one up, or try: toolchat demo", err)
-		} else if err != nil && !a.json { // with --json, the turn reports it in its done event
-			return modelError(h, err)
-		}
-		if a.Demo && printer.Screen == nil {
-			a.say("%s", demo.Label)
-		}
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		outcome, err := printer.Print(ctx, h.Send(ctx, prompt), cancel)
-		return cmp.Or(failed(err), exitOf(outcome))
+		return a.turn(ctx, h, printer, prompt)
 	})
+}
+
+// turn is the one turn of pipe mode.
+func (a *app) turn(ctx context.Context, h *host.Host, printer *pipe.Printer, prompt *tools.Message) error {
+	_, noModel := h.OpenModel(ctx)
+	if errors.Is(noModel, provider.ErrNoModel) {
+		return fmt.Errorf("%w\nOr run toolchat with no prompt to set one up, or try: toolchat demo", noModel)
+	} else if noModel != nil && !a.json { // with --json, the turn reports it in its done event
+		return modelError(h, noModel)
+	}
+	if a.Demo && printer.Screen == nil {
+		a.say("%s", demo.Label)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	outcome, err := printer.Print(ctx, h.Send(ctx, prompt), cancel)
+	if outcome.Status == event.Deferred {
+		a.say("toolchat: to try the pending calls again, run %s", h.ResumeCommand())
+	}
+	if noModel != nil && !askedAServer(noModel) {
+		return exitUsage
+	}
+	return cmp.Or(failed(err), exitOf(outcome))
 }
 
 func modelError(h *host.Host, err error) error {
 	masked := errors.New(h.Conversation.Secrets.Mask(err.Error()))
-	if errors.Unwrap(err) != nil { // a server was asked, and failed
+	if askedAServer(err) {
 		return failed(masked)
 	}
 	return masked
 }
+
+// askedAServer tells a failure to open the model from a mistake in its settings.
+func askedAServer(err error) bool { return errors.Unwrap(err) != nil }
 
 func (a *app) chat(ctx context.Context, draft *host.Draft, hasPrompt bool) error {
 	if err := a.readInput(ctx, draft, hasPrompt); err != nil {

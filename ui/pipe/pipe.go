@@ -70,9 +70,6 @@ func (p *Printer) Print(ctx context.Context, events <-chan event.Event, cancel f
 	if outcome.Status != event.Finished && out.err == nil {
 		p.say("toolchat: %s", outcome.Reason)
 	}
-	if outcome.Status == event.Deferred && !p.Direct {
-		p.say("toolchat: run toolchat -c to try the pending calls again")
-	}
 	return outcome, out.err
 }
 
@@ -102,7 +99,7 @@ func (p *Printer) handle(ctx context.Context, e event.Event) bool {
 	case *event.Notice:
 		p.say("toolchat: %s", e.Text)
 	case *event.Compact:
-		if p.Verbose {
+		if p.Verbose && e.Drop > 0 {
 			p.say("toolchat: summarised %s to make room", show.Count(e.Drop, "older message"))
 		}
 	case *event.ToolStart:
