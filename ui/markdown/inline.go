@@ -23,7 +23,7 @@ var inlineParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(parser.NewCodeSpanParser(), 1),
 			util.Prioritized(parser.NewLinkParser(), 2),
 			util.Prioritized(parser.NewAutoLinkParser(), 3),
-			util.Prioritized(parser.NewEmphasisParser(), 4),
+			util.Prioritized(emphasis{parser.NewEmphasisParser()}, 4),
 			util.Prioritized(extension.NewStrikethroughParser(), 5),
 			util.Prioritized(extension.NewLinkifyParser(), 6),
 		))

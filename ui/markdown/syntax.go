@@ -59,7 +59,15 @@ func isTableRule(text string) bool {
 func splitRow(row string, limit int) (cells []string) {
 	const escapedPipe = "\x00" // sanitised text has no NUL
 	row = strings.ReplaceAll(strings.TrimSpace(row), `\|`, escapedPipe)
-	cells = strings.SplitN(strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|"), "|", limit)
+	row = strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|")
+	if limit > 0 && strings.Count(row, "|") >= limit { // too many, so those in code were meant as code
+		parts := strings.Split(row, "`")
+		for i := 1; i < len(parts)-1; i += 2 {
+			parts[i] = strings.ReplaceAll(parts[i], "|", escapedPipe)
+		}
+		row = strings.Join(parts, "`")
+	}
+	cells = strings.SplitN(row, "|", limit)
 	for i, cell := range cells {
 		cells[i] = strings.ReplaceAll(strings.TrimSpace(cell), escapedPipe, "|")
 	}
