@@ -52,6 +52,9 @@ func (t *turn) gate() *tools.Gate {
 // Started, Running, Ended and Warn make a turn its gate's watcher.
 func (t *turn) Started(request tools.Request, tool *tools.Entry, args tools.Args, preview tools.Preview) {
 	start := &event.ToolStart{ID: request.ID, Tool: request.Name, Args: args, Preview: preview}
+	if args == nil {
+		start.Broken = tools.Shorten(request.Arguments, tools.DefaultMaxOutput)
+	}
 	if tool != nil {
 		start.Effect, start.Source, start.Args = tool.Effect, tool.Source, tool.Unfixed(args)
 	}

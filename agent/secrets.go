@@ -111,7 +111,7 @@ func (s *Secrets) maskEvent(e event.Event) {
 		e.Message = &message
 	case *event.ToolStart:
 		e.Args = s.maskArgs(e.Args)
-		mask(&e.Preview.Text, &e.Preview.Shell)
+		mask(&e.Preview.Text, &e.Preview.Shell, &e.Broken)
 	case *event.Approval:
 		e.Question.Args = s.maskArgs(e.Question.Args)
 		mask(&e.Question.Preview.Text, &e.Question.Preview.Shell, &e.Question.Always)

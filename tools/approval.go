@@ -82,7 +82,7 @@ func (a *Approver) approve(ctx context.Context, call *Call, plan Plan) (string, 
 	case ask == AskNever && tool.Effect == Read:
 		return "it only reads", nil
 	case ask == AskNever:
-		return "it is declared not to ask", nil
+		return "this tool does not ask", nil
 	case a.Allow != nil && a.Allow(tool):
 		return "--allow names it", nil
 	case ask == AskUsually && a.Yes != nil && a.Yes(tool):

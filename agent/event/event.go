@@ -70,7 +70,8 @@ type ToolStart struct {
 	Head
 	ID      string        `json:"id"` // unique in the session
 	Tool    string        `json:"tool"`
-	Args    tools.Args    `json:"args"` // as the model gave them, repaired
+	Args    tools.Args    `json:"args"`             // as the model gave them, repaired
+	Broken  string        `json:"broken,omitempty"` // the start of arguments that could not be read
 	Effect  tools.Effect  `json:"effect,omitempty"`
 	Preview tools.Preview `json:"preview,omitzero"`
 	Source  tools.Source  `json:"source,omitzero"`

@@ -30,7 +30,7 @@ func (h *Host) Run(ctx context.Context, alias string, args tools.Args, typed boo
 	return h.turn(ctx, false, func(a *agent.Agent) <-chan event.Event { return h.Conversation.Run(ctx, a, alias, args, typed) })
 }
 
-// RunGranted is [Host.Run] for a suggestion or a test, whose tool need not be switched on.
+// RunGranted is [Host.Run] for a test or a sub-agent's call, whose tool need not be switched on.
 func (h *Host) RunGranted(ctx context.Context, alias string, args tools.Args, typed bool) <-chan event.Event {
 	return h.turn(ctx, false, func(a *agent.Agent) <-chan event.Event {
 		a.Tools = h.box.Granted

@@ -54,7 +54,9 @@ func Markdown(events []event.Event) string {
 		case *event.Notice:
 			add("> %s", oneLine(e.Text))
 		case *event.Done:
-			if e.Status != event.Finished {
+			if e.Status == event.Cancelled {
+				add("> The turn was cancelled.")
+			} else if e.Status != event.Finished {
 				add("> The turn ended as %s: %s", e.Status, oneLine(e.Reason))
 			}
 		}

@@ -5,7 +5,6 @@ package e2e
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"toolchat/internal/expect"
 )
@@ -51,8 +50,6 @@ func TestASentenceApprovesNothing(t *testing.T) {
 	w.see("Approve note")
 	w.press("u may say anything")
 	w.see("> you may say anything", "Approve note")
-	typed := time.Now()
-	expect.Eventually(d, "a pause for thought", func() bool { return time.Since(typed) > time.Second })
 	w.press("y")
 	w.see("> you may say anythingy", `Ctrl\+Y once`)
 	expect.Equal(t, d.read("notes"), "")

@@ -47,6 +47,16 @@ func TestWhatIsTypedDuringATurnIsQueued(t *testing.T) {
 	expect.Equal(t, d.lastRequest().History(), "user: one\nassistant: first\nuser: two")
 }
 
+func TestACancelGivesBackPromptsButNoCommand(t *testing.T) {
+	t.Parallel()
+	w := newDesk(t, debugged).chat("-i", "call slow")
+	w.see("step two")
+	w.press("/new", enter, "a question", enter)
+	w.see("queued: a question")
+	w.press(escape)
+	w.see("Not run: /new", "^ > a question")
+}
+
 func TestAFailedPromptIsNotLost(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t, "")

@@ -11,7 +11,7 @@ import (
 )
 
 func TestSignalsRestoreTheTerminalAndEndTools(t *testing.T) {
-	for _, signal := range []string{"TERM", "HUP", "INT"} {
+	for _, signal := range []string{"TERM", "HUP", "INT", "QUIT"} {
 		t.Run(signal, func(t *testing.T) {
 			t.Parallel()
 			d := newDesk(t, debugged)

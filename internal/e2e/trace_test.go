@@ -79,6 +79,14 @@ func TestFixingAToolWithoutLeaving(t *testing.T) {
 	w.see("^ +howdy a bc")
 }
 
+func TestBrokenArgumentsAreShown(t *testing.T) {
+	t.Parallel()
+	w := newDesk(t, debugged).chat()
+	w.say(`call greet {"name":oops ;; say done`, "^ done")
+	w.press(tab, enter)
+	w.see(`as the model sent them\s+{"name":oops`)
+}
+
 func TestABrokenSaveKeepsTheLastGoodTools(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t, debugged)
@@ -96,6 +104,8 @@ terminal = true
 ask = false`)
 	w := d.open(100, 30, d.command("-i", "call unlock"))
 	w.see("^Passphrase:")
+	w.press("\x1a") // Ctrl+Z must not leave it stopped
+	w.see(`\^Z`)
 	w.press("sesame", enter)
 	w.see("got: got sesame", "✓ unlock")
 }

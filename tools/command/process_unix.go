@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -36,7 +37,18 @@ func isolate(terminal bool) (_ *syscall.SysProcAttr, release func()) {
 func lend(tty *os.File) (_ *syscall.SysProcAttr, takeBack func()) {
 	fd := int(tty.Fd())
 	state, err := term.GetState(fd)
+	changes := make(chan os.Signal, 1)
+	signal.Notify(changes, syscall.SIGCHLD)
+	go func() {
+		for range changes { // Ctrl+Z would stop the child with nobody to wake it, and the terminal with it
+			if group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP); err == nil && group > 1 {
+				_ = syscall.Kill(-group, syscall.SIGCONT)
+			}
+		}
+	}()
 	return dieWithParent(&syscall.SysProcAttr{Foreground: true, Ctty: fd}), func() {
+		signal.Stop(changes)
+		close(changes)
 		// From the background, taking the terminal would stop us with SIGTTOU.
 		// A child can do it for our group, as it starts with signals blocked.
 		group, _ := unix.Getpgid(0)

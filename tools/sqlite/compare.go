@@ -114,7 +114,7 @@ func (s *script) typeOf(words []string, aliases bool) tools.Type {
 	for _, w := range words {
 		if depth += nesting(w); depth == 0 && w == "||" {
 			return tools.TypeString
-		} else if depth == 0 && len(w) == 1 && strings.Contains("+-*/%", w) {
+		} else if depth == 0 && len(w) == 1 && strings.ContainsAny(w, "+-*/%") {
 			return tools.TypeNumber
 		}
 	}

@@ -91,12 +91,12 @@ func (k keyboard) Read(p []byte) (int, error) {
 
 func watchSignals(ctx context.Context, quit func(), away *atomic.Bool) {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer signal.Stop(signals)
 	for {
 		select {
 		case s := <-signals:
-			if s != os.Interrupt || !away.Load() { // Ctrl+C in an editor is the editor's
+			if s == syscall.SIGTERM || s == syscall.SIGHUP || !away.Load() { // keys in an editor are the editor's
 				quit()
 			}
 		case <-ctx.Done():

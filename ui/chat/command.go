@@ -1,10 +1,15 @@
 package chat
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	tea "charm.land/bubbletea/v2"
+
+	"toolchat/config"
 )
 
 // A slash is a command typed in the input.
@@ -53,6 +58,23 @@ func commandNamed(name string) *slash {
 		return &commands()[at]
 	}
 	return nil
+}
+
+// commandIn returns the command that typed begins with, or nil for a prompt, which may begin with /etc/hosts or /*.
+func commandIn(typed string) (*slash, error) {
+	words := strings.Fields(typed)
+	name, command := words[0], commandNamed(words[0])
+	switch {
+	case typed[0] != '/' || strings.ContainsFunc(name[1:], func(r rune) bool { return r != '-' && !unicode.IsLetter(r) }):
+		return nil, nil
+	case name == "/add":
+		return nil, errors.New("tools are added in another terminal, and this chat picks them up:\n" + addExample)
+	case command == nil:
+		return nil, fmt.Errorf("there is no command %s; %s\nTo send it as text, put a space in front", name, config.Suggest(name, commandNames()))
+	case command.args == "" && len(words) > 1:
+		return nil, fmt.Errorf("%s takes nothing after it", name)
+	}
+	return command, nil
 }
 
 func (m *model) runCommand(sent message) tea.Cmd {

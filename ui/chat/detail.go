@@ -69,6 +69,9 @@ func (c *call) sections() (items []item) {
 	if c.run != nil {
 		fact("Allowed", "because "+c.run.Allowed)
 	}
+	if c.Broken != "" {
+		section("Arguments, as the model sent them", paragraphs(c.Broken, text{label: "  ", exact: true})...)
+	}
 	if len(c.Args) > 0 {
 		section("Arguments")
 		for _, name := range slices.Sorted(maps.Keys(c.Args)) {

@@ -16,7 +16,7 @@ type field struct {
 	label, about string
 	options      []string // ← and → go through them
 	line         textinput.Model
-	// whole is a value that one line cannot hold. It stands until the line is typed in.
+	// whole is a value that one line cannot hold.
 	whole string
 }
 
@@ -94,6 +94,9 @@ func (f *form) key(m *model, key tea.KeyPressMsg) tea.Cmd {
 		return m.editText(field.value(), field.set)
 	case name == "ctrl+u" && field.whole != "":
 		field.set("")
+		f.problem = ""
+	case field.whole != "":
+		f.problem = "This value does not fit one line. Ctrl+G edits it, and Ctrl+U clears it."
 	default:
 		field.line.Focus()
 		field.line, _ = field.line.Update(key)

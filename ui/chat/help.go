@@ -9,6 +9,8 @@ import (
 	"toolchat/ui/show"
 )
 
+const addExample = "toolchat add where 'which {{program}}' --read"
+
 // welcome is what an empty conversation shows.
 func (m *model) welcome(width int) (lines []string) {
 	inUse := "None. /tools switches some on."
@@ -21,12 +23,12 @@ func (m *model) welcome(width int) (lines []string) {
 		{words: inUse, ink: muted},
 		{words: "Add your own", ink: strong, gap: true},
 		{words: "In another terminal; this chat picks it up:", ink: muted},
-		{words: "toolchat add where 'which {{program}}' --read"},
+		{words: addExample},
 	}
 	if _, isDemo := m.view.Model.(demo.Model); isDemo {
 		texts = append(texts,
 			&text{words: demo.Label, ink: warn, gap: true},
-			&text{label: "Try  ", marker: strong, words: "list the files\nwhat is 17.5 * 12?\nwrite hello to note.txt"})
+			&text{label: "Try  ", marker: strong, words: "list the files\nwhat is 17.5 * 12?\nwrite hello to note.txt\nwhere sh, once you have added it"})
 	}
 	texts = append(texts, &text{words: "/ commands · @ files · ? help", ink: muted, gap: true})
 	for _, x := range texts {

@@ -110,15 +110,46 @@ func (in *input) key(key tea.KeyPressMsg) {
 			in.recall(1)
 			return
 		}
-	case "backspace":
-		for i := 0; i < len(in.pastes) && !in.area.HasSelection(); i += 2 {
-			if strings.HasSuffix(in.beforeCursor(), in.pastes[i]) { // half a token would stand for nothing
-				in.erase(len(in.pastes[i]))
-				return
-			}
+	}
+	if len(in.pastes) == 0 {
+		in.area, _ = in.area.Update(key)
+		return
+	}
+	before := in.shown()
+	in.area, _ = in.area.Update(key)
+	in.mendTokens([]rune(before), []rune(in.shown()))
+}
+
+// mendTokens widens an edit that broke a paste's token, since half a token would stand for nothing.
+// What cut into one deletes it, and what was typed inside one goes after it.
+func (in *input) mendTokens(before, after []rune) {
+	start, end := 0, len(before) // of what was replaced
+	for start < min(len(before), len(after)) && before[start] == after[start] {
+		start++
+	}
+	grown := len(after) - len(before)
+	for end > start && end+grown > start && before[end-1] == after[end-1+grown] {
+		end--
+	}
+	typed, broken := string(after[start:end+grown]), false
+	for i := 0; i < len(in.pastes); i += 2 {
+		head, _, found := strings.Cut(string(before), in.pastes[i])
+		if !found || strings.Contains(string(after), in.pastes[i]) {
+			continue
+		}
+		from := utf8.RuneCountInString(head)
+		to := from + utf8.RuneCountInString(in.pastes[i])
+		if broken = true; start == end {
+			start, end = to, to
+		} else {
+			start, end = min(start, from), max(end, to)
 		}
 	}
-	in.area, _ = in.area.Update(key)
+	if broken {
+		in.area.SetValue(string(before[end:]))
+		in.area.MoveToBegin()
+		in.area.InsertString(string(before[:start]) + typed)
+	}
 }
 
 func (in *input) recall(step int) {

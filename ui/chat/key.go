@@ -2,6 +2,7 @@ package chat
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,14 +23,13 @@ func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
 		return tea.Suspend
 	case name == "ctrl+l":
 		return tea.ClearScreen
-	case name == "ctrl+d" && (m.top() != nil || m.input.empty()):
+	case name == "ctrl+d" && !m.holdsText():
 		return tea.Quit
 	case m.top() != nil:
 		return m.top().key(m, key)
 	}
-	// In the trace, letters that do nothing else may answer as well.
-	if q := m.question; q != nil && (m.focus == onInput || q.reason != nil || strings.ContainsAny(key.Text, "yan") || name == "ctrl+y") {
-		if cmd, taken := q.key(m, key); taken {
+	if m.question != nil {
+		if cmd, taken := m.question.key(m, key); taken {
 			return cmd
 		}
 	}
@@ -55,6 +55,14 @@ func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
 		return m.inputKey(key)
 	}
 	return nil
+}
+
+// holdsText reports whether keys go to a place where something has been typed.
+func (m *model) holdsText() bool {
+	if f, ok := m.top().(*form); ok {
+		return slices.ContainsFunc(f.fields, func(f *field) bool { return f.value() != "" })
+	}
+	return m.top() == nil && (!m.input.empty() || m.question != nil && m.question.reason != nil)
 }
 
 func (m *model) inputKey(key tea.KeyPressMsg) tea.Cmd {
@@ -104,6 +112,9 @@ func (m *model) interrupt() tea.Cmd {
 
 func (m *model) paste(words string) tea.Cmd {
 	words = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(words) // terminals send a line's end as Enter
+	if m.question != nil {
+		m.question.release(m)
+	}
 	switch d, takes := m.top().(paster); {
 	case takes:
 		d.paste(words)

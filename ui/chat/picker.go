@@ -90,7 +90,7 @@ func (p *picker) view(m *model, width, height int) pane {
 		widest = max(widest, ansi.StringWidth(c.label))
 	}
 	for i, c := range rows {
-		label, note := fit(show.Line(c.label, width), min(widest, width*2/3)), "  "+show.Line(c.note, width)
+		label, note := fit(show.Line(c.label, width), min(widest, width*3/5)), "  "+show.Line(c.note, width)
 		if p.top+i == p.cursor {
 			view.lines = append(view.lines, t.paint(chosen, fit(" › "+ansi.Strip(c.mark)+label+note, width)))
 		} else {

@@ -17,7 +17,7 @@ import (
 // A letter answers a question only when it stands alone, so that no sentence can.
 const (
 	quietBefore = 700 * time.Millisecond
-	quietAfter  = 450 * time.Millisecond // twice that for "a", which allows more and is a word
+	quietAfter  = 450 * time.Millisecond // twice that after a draft, and for "a", which allows more and is a word
 )
 
 // A question stands above the input until y, a or n answers it.
@@ -29,11 +29,12 @@ type question struct {
 	call   string // the id of the call that it is about, if any
 	answer func(*model, tools.Answer) tea.Cmd
 
-	asked   time.Time
-	shown   bool // it was in the last frame
-	seenEnd bool
-	held    *tea.KeyPressMsg // may be an answer, or the start of a word
-	reason  *field           // being typed, after n
+	asked    time.Time
+	shown    bool // it was in the last frame
+	seenEnd  bool
+	held     *tea.KeyPressMsg // may be an answer, or the start of a word
+	reason   *field           // being typed, after n
+	lettered time.Time        // when a letter was last typed outside the input, or n was
 }
 
 func (m *model) ask(q *question) tea.Cmd {
@@ -72,50 +73,71 @@ func (m *model) askApproval(e *event.Approval) tea.Cmd {
 	return m.ask(q)
 }
 
-// key takes a key if it is the question's. The others are for the input.
+// key takes a key if it is the question's. The others are for the focused pane.
 func (q *question) key(m *model, key tea.KeyPressMsg) (cmd tea.Cmd, taken bool) {
 	name := key.String()
 	if q.reason != nil {
 		return q.reasonKey(m, key), true
 	}
-	if held := q.held; held != nil {
-		if name == "enter" || key.Text == held.Text { // no word begins yy
-			return q.decide(m, held.Text), true
-		}
-		q.held = nil
-		m.input.key(*held)
-		return nil, false
+	// After a draft, Enter may be meant to send it. No word begins yy.
+	if held := q.held; held != nil && (name == "enter" && !drafting(m) || key.Text == held.Text) {
+		return q.decide(m, held.Text), true
 	}
-	if (!q.atEnd || q.top != spot{}) && q.move(name) {
+	letter, alone := strings.ToLower(key.Text), q.held == nil && q.quiet(m)
+	if q.release(m); letter != "" && m.focus != onInput {
+		q.lettered = time.Now()
+	}
+	switch {
+	case m.focus == onInput && (!q.atEnd || q.top != spot{}) && q.move(name):
 		return nil, true
-	}
-	if name == "ctrl+y" {
+	case name == "ctrl+y":
 		return q.decide(m, "y"), true
-	}
-	letter := strings.ToLower(key.Text)
-	if !q.shown || q.writing(m) || m.focus == onInput && time.Since(m.input.lastTyped) < quietBefore || letter != "y" && letter != "n" && (letter != "a" || !q.always) {
-		return nil, false
-	}
-	if letter == "n" && q.call != "" {
-		q.reason = newField("", "", "")
+	case !q.shown || !alone:
+	case letter == "n" && q.call != "":
+		q.reason, q.lettered = newField("", "", ""), time.Now()
 		return nil, true
+	case letter == "y", letter == "n", letter == "a" && q.always && !drafting(m):
+		return q.hold(m, key), true
 	}
-	q.held = &key
+	return nil, false
+}
+
+// hold answers with a letter, unless more is typed soon.
+func (q *question) hold(m *model, key tea.KeyPressMsg) tea.Cmd {
 	wait := quietAfter
-	if letter == "a" {
+	if q.held = &key; strings.EqualFold(key.Text, "a") || drafting(m) {
 		wait *= 2
 	}
 	return after(wait, func(m *model) tea.Cmd {
 		if q.held != &key || m.question != q {
 			return nil
 		}
-		return q.decide(m, letter)
-	}), true
+		return q.decide(m, key.Text)
+	})
 }
+
+// release makes a held letter text after all.
+func (q *question) release(m *model) {
+	if q.held != nil && m.focus != onTrace {
+		m.input.key(*q.held)
+	}
+	q.held = nil
+}
+
+// quiet reports whether a letter typed now would stand alone.
+func (q *question) quiet(m *model) bool {
+	if m.focus != onInput {
+		return time.Since(q.lettered) >= quietBefore
+	}
+	return !q.writing(m) && time.Since(m.input.lastTyped) >= quietBefore
+}
+
+// drafting reports whether a letter could be part of a message that has been begun.
+func drafting(m *model) bool { return m.focus == onInput && !m.input.empty() }
 
 // writing reports whether the user has gone on with a message since the question came. Letters are then text, however slowly typed.
 func (q *question) writing(m *model) bool {
-	return m.focus == onInput && !m.input.empty() && m.input.lastTyped.After(q.asked)
+	return drafting(m) && m.input.lastTyped.After(q.asked)
 }
 
 // decide acts on a letter. Nothing is allowed whose end has not been on the screen.
@@ -140,6 +162,10 @@ func (q *question) reasonKey(m *model, key tea.KeyPressMsg) tea.Cmd {
 	case "esc":
 		q.reason = nil
 	default:
+		if time.Since(q.lettered) < quietAfter && strings.ContainsAny(key.Text, "aeiou") {
+			q.reason.set("n") // it began a word, such as "no"
+		}
+		q.lettered = time.Time{}
 		q.reason.line.Focus()
 		q.reason.line, _ = q.reason.line.Update(key)
 	}
@@ -171,6 +197,8 @@ func (q *question) view(m *model, width, height int) pane {
 		last = " " + t.paint(chosen, " "+q.held.Text+" ") + t.paint(muted, " unless you type on")
 	case q.writing(m):
 		last = " " + t.keys(width-1, "Ctrl+Y", q.hints[1], "Tab, or an empty line,", "for the other answers")
+	case drafting(m) && q.always:
+		last = " " + t.keys(width-1, "y", "once", "n", "refuse", "Tab, or an empty line,", "for always")
 	}
 	if len(view.lines)+2 < height { // room to breathe
 		view.lines = append(view.lines, "")

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"regexp"
 	"strconv"
@@ -13,7 +12,6 @@ import (
 
 	"toolchat/agent/event"
 	"toolchat/agent/host"
-	"toolchat/config"
 	"toolchat/tools"
 )
 
@@ -35,13 +33,11 @@ func (m *model) submit() tea.Cmd {
 		}
 		return nil
 	}
-	// A path such as /etc/hosts starts a prompt like any other word.
-	if name := strings.Fields(sent.typed)[0]; strings.HasPrefix(sent.typed, "/") && !strings.ContainsAny(name[1:], "/.") {
-		if sent.command = commandNamed(name); sent.command == nil {
-			m.input.area.SelectAll()
-			m.input.drawn = nil
-			return m.fail(fmt.Errorf("there is no command %s; %s", name, config.Suggest(name, commandNames())))
-		}
+	var err error
+	if sent.command, err = commandIn(sent.typed); err != nil {
+		m.input.area.SelectAll()
+		m.input.drawn = nil
+		return m.fail(err)
 	}
 	m.input.history.add(sent.text)
 	m.input.set("")

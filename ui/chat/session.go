@@ -10,6 +10,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/tidwall/gjson"
 
 	"toolchat/agent/event"
 	"toolchat/agent/host"
@@ -181,5 +182,25 @@ func (m *model) showRequest(string) tea.Cmd {
 	if request == "" {
 		return m.say("No request has been sent to this model yet.")
 	}
-	return m.open(newPage("The last request", paragraphs(request, text{exact: true})))
+	return m.open(newPage("The last request", paragraphs(spaced(request), text{exact: true})))
+}
+
+// spaced gives each field of a request's body, and each of its tools and messages, a line of its own.
+func spaced(request string) string {
+	headers, body, _ := strings.Cut(request, "\n\n")
+	if !gjson.Valid(body) {
+		return request
+	}
+	var fields []string
+	for key, value := range gjson.Parse(body).ForEach {
+		if items := value.Array(); value.IsArray() && len(items) > 0 {
+			lines := make([]string, len(items))
+			for i, item := range items {
+				lines[i] = item.Raw
+			}
+			value.Raw = "[\n  " + strings.Join(lines, ",\n  ") + "]"
+		}
+		fields = append(fields, key.Raw+":"+value.Raw)
+	}
+	return headers + "\n\n{" + strings.Join(fields, ",\n") + "}"
 }

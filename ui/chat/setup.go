@@ -3,6 +3,8 @@ package chat
 import (
 	"context"
 	"errors"
+	"net"
+	"net/url"
 	"os/exec"
 	"slices"
 	"strings"
@@ -59,7 +61,7 @@ func setup() dialog {
 	return p
 }
 
-const keyPromise = "It is stored in toolchat's data folder, for you alone to read."
+const keyPromise = "A key is stored in toolchat's data folder, for you alone to read."
 
 func keyForm(preset provider.Config) *form {
 	f := &form{title: "Your key for " + preset.Name, intro: keyPromise, verb: "test it", fields: []*field{newField("Key", "paste it", "").secret()}}
@@ -75,23 +77,34 @@ func keyForm(preset provider.Config) *form {
 }
 
 func serverForm() *form {
-	f := &form{title: "A server's URL", verb: "test it", fields: []*field{
+	f := &form{title: "A server's URL", intro: keyPromise, verb: "test it", fields: []*field{
 		newField("URL", "up to the version, such as http://localhost:8000/v1", ""),
-		newField("Key", "if it needs one. "+keyPromise, "").secret(),
+		newField("Key", "if it needs one", "").secret(),
 	}}
 	f.submit = func(m *model) tea.Cmd {
-		url := strings.TrimSpace(f.fields[0].value())
-		if url == "" {
+		address := strings.TrimSpace(f.fields[0].value())
+		if address == "" {
 			f.problem, f.at = "The URL is empty.", 0
 			return nil
 		}
-		if !strings.Contains(url, "://") {
-			f.problem, f.at = "Begin the URL with https://, or with http:// for a server on this machine.", 0
-			return nil
-		}
-		return m.test(f, load.Stored{Name: "server", BaseURL: url, Key: strings.TrimSpace(f.fields[1].value())}, "")
+		return m.test(f, load.Stored{Name: "server", BaseURL: baseURL(address), Key: strings.TrimSpace(f.fields[1].value())}, "")
 	}
 	return f
+}
+
+// baseURL completes an address as people type it. Only this machine's is taken to be plain HTTP.
+func baseURL(address string) string {
+	if !strings.Contains(address, "://") {
+		scheme := "https://"
+		if u, err := url.Parse("//" + address); err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()) {
+			scheme = "http://"
+		}
+		address = scheme + address
+	}
+	if u, err := url.Parse(address); err == nil && strings.Trim(u.Path, "/") == "" {
+		return u.JoinPath("v1").String()
+	}
+	return address
 }
 
 // test asks a provider for its models. Nothing is stored until the user has chosen one.

@@ -22,10 +22,19 @@ func (m *model) suggest(index int) tea.Cmd {
 	if !m.reload() {
 		return nil
 	}
-	if lacks(s.Tool, s.Args) {
-		return m.open(m.argumentForm(s.Tool, s.Args, m.host.RunGranted))
+	if m.checkOn(s.Tool) && lacks(s.Tool, s.Args) {
+		return m.open(m.argumentForm(s.Tool, s.Args, m.host.Run))
 	}
-	return m.direct(m.host.RunGranted, s.Tool.Alias, s.Args, false)
+	return m.direct(m.host.Run, s.Tool.Alias, s.Args, false)
+}
+
+// checkOn reports whether a tool is in use, and says how to switch on one that can be. The gate refuses and logs its call.
+func (m *model) checkOn(tool *tools.Entry) bool {
+	on := m.view.InUse.Find(tool.Alias) != nil
+	if !on && m.view.Box.Granted.Find(tool.Alias) != nil {
+		m.transcript.notice(warn, tool.Alias+" is switched off; /use "+tool.Alias+" switches it on.")
+	}
+	return on
 }
 
 func lacks(tool *tools.Entry, args tools.Args) bool {

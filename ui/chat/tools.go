@@ -96,7 +96,7 @@ func (m *model) runTool(rest string) tea.Cmd {
 	if err != nil {
 		return m.fail(err)
 	}
-	if slices.Contains(m.view.InUse, tool) && lacks(tool, args) {
+	if m.checkOn(tool) && lacks(tool, args) {
 		for name := range args {
 			if !slices.Contains(tools.Names(tool.Params()), name) {
 				return m.fail(fmt.Errorf("there is no parameter %s; %s", name, host.Usage(tool)))

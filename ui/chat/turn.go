@@ -134,7 +134,11 @@ func (m *model) finish(outcome event.Outcome) tea.Cmd {
 	}
 	if outcome.Status != event.Finished { // what was queued counted on an answer
 		for _, queued := range m.queue {
-			back = append(back, queued.text)
+			if queued.command != nil { // it would take the prompts after it for its arguments
+				m.transcript.notice(muted, "Not run: "+show.Line(queued.text, 200))
+			} else if !queued.resume {
+				back = append(back, queued.text)
+			}
 		}
 		if m.queue = nil; len(back) > 0 {
 			m.input.offer(strings.Join(back, "\n\n"))
