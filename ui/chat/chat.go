@@ -16,6 +16,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"toolchat/agent/host"
+	"toolchat/ui/markdown"
 	"toolchat/ui/show"
 )
 
@@ -67,7 +68,7 @@ func Run(options Options) error {
 		_ = os.Remove(path) // it is in the temporary folder
 	}
 	if id := h.Saved(); id != "" {
-		fmt.Fprintf(options.Out, "To go on: %s   (or: toolchat --session %s)\n", h.ResumeCommand(), id)
+		fmt.Fprintf(options.Out, "To go on: %s   (or: toolchat --session %s)\n", markdown.Sanitize(h.ResumeCommand()), id)
 	}
 	if signalled {
 		return context.Canceled
