@@ -96,7 +96,7 @@ func resultOf(reply *sdk.CallToolResult) tools.Result {
 // repeats reports whether text is JSON, or is all that the data holds, as in {"result": text}.
 func repeats(text string, data json.RawMessage) bool {
 	values := gjson.GetBytes(data, "@values").Array()
-	return json.Valid([]byte(text)) || len(values) == 1 && values[0].Str == text
+	return json.Valid([]byte(text)) || text != "" && len(values) == 1 && values[0].Str == text
 }
 
 func unseen(what, mediaType string, data []byte) string {

@@ -40,6 +40,7 @@ func TestStructuredContentIsGivenOnce(t *testing.T) {
 		{"Found 1 row", `{"rows":[12]}`, "Found 1 row\n" + `{"rows":[12]}`},
 		{`{ "n": 1 }`, `{"n":1}`, `{ "n": 1 }`},
 		{"hello", `{"result":"hello"}`, "hello"},
+		{"", `{"rows":[12]}`, `{"rows":[12]}`},
 	} {
 		reply := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: c[0]}}, StructuredContent: json.RawMessage(c[1])}
 		expect.Equal(t, resultOf(reply).Text(), c[2])
