@@ -54,7 +54,7 @@ func (t *turn) compact(ctx context.Context, midTurn bool) error {
 	}
 	drop, prompt, clip := len(messages), -1, 0
 	if midTurn {
-		drop, prompt = recent(messages, room/4), lastPrompt(messages)
+		drop, prompt = recent(messages, room/4), tools.LastPrompt(messages)
 	}
 	if share := room / 2; midTurn && drop == len(messages) {
 		if t.window() == 0 { // it may be far smaller than what was refused

@@ -128,7 +128,7 @@ func (t *thread) add(e *event.Message, index int) {
 	message := e.Message
 	if message.Role == tools.RoleUser {
 		t.marks = append(t.marks, mark{message, index, slices.Clip(t.messages), t.context, t.counted})
-		if at := lastPrompt(t.messages); !message.Note && at >= 0 && at == len(t.messages)-1 {
+		if n := len(t.messages); n > 0 && t.messages[n-1].IsPrompt() && message.IsPrompt() {
 			t.messages = append(t.messages, unanswered)
 		}
 	} else if message.Content == "" && len(message.Calls) == 0 {
@@ -163,7 +163,7 @@ func (t *thread) compact(e *event.Compact) {
 	if drop > 0 {
 		kept = append(kept, &tools.Message{Role: tools.RoleUser, Note: true, Content: "Summary of the conversation so far:\n\n" + e.Summary})
 	}
-	if at := lastPrompt(t.messages); e.KeepPrompt && at >= 0 && at < drop {
+	if at := tools.LastPrompt(t.messages); e.KeepPrompt && at >= 0 && at < drop {
 		kept = append(kept, t.messages[at])
 	}
 	for _, message := range t.messages[drop:] {
@@ -174,14 +174,4 @@ func (t *thread) compact(e *event.Compact) {
 		kept = append(kept, message)
 	}
 	t.messages, t.context, t.counted = kept, 0, 0
-}
-
-// lastPrompt is the index of the last message that the user wrote, or -1.
-func lastPrompt(messages []*tools.Message) int {
-	for i, message := range slices.Backward(messages) {
-		if message.Role == tools.RoleUser && !message.Note {
-			return i
-		}
-	}
-	return -1
 }

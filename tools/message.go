@@ -63,3 +63,15 @@ type Declaration struct {
 	Description string
 	Schema      json.RawMessage
 }
+
+// IsPrompt reports whether the user wrote the message.
+func (m *Message) IsPrompt() bool { return m.Role == RoleUser && !m.Note }
+
+// LastPrompt is the index of the last message that the user wrote, or -1.
+func LastPrompt(messages []*Message) int {
+	at := len(messages) - 1
+	for at >= 0 && !messages[at].IsPrompt() {
+		at--
+	}
+	return at
+}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -100,12 +101,12 @@ func splitObjects(text string) []string {
 }
 
 // longNumber has more digits than a float keeps.
-var longNumber = regexp.MustCompile(`[0-9.]{16}`)
+var longNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9.]{16}`) })
 
 // canonical is the same for arguments that differ only in spacing, escapes, the order of keys, or as 1 and 1.0 do.
 func canonical(arguments string) string {
 	decoder := json.NewDecoder(strings.NewReader(arguments))
-	if longNumber.MatchString(arguments) {
+	if longNumber().MatchString(arguments) {
 		decoder.UseNumber()
 	}
 	var value any

@@ -37,11 +37,14 @@ func (e *endpoint) knownKey() string {
 
 // checkKey fails if the provider needs a key and has no way to one.
 func (e *endpoint) checkKey() error {
-	if e.APIKeyEnv == "" || e.APIKeyCommand != "" || e.key.optional || e.knownKey() != "" ||
-		e.header.Get("Authorization") != "" || e.header.Get("X-Api-Key") != "" {
+	if e.APIKeyEnv == "" || e.APIKeyCommand != "" || e.key.optional || e.knownKey() != "" || e.keyInHeaders() {
 		return nil
 	}
 	return fmt.Errorf("%s has no key; set %s", cmp.Or(e.Name, e.address()), e.APIKeyEnv)
+}
+
+func (e *endpoint) keyInHeaders() bool {
+	return e.header.Get("Authorization") != "" || e.header.Get("X-Api-Key") != ""
 }
 
 // loadKey returns the key. The command runs until it has succeeded once.
@@ -89,8 +92,7 @@ func (e *endpoint) keyHint() string {
 		return "check the key that api_key_command prints"
 	case e.APIKeyEnv != "":
 		return "no key was sent: set " + e.APIKeyEnv
-	}
-	if e.header.Get("Authorization")+e.header.Get("X-Api-Key") != "" {
+	case e.keyInHeaders():
 		return "check the key in the provider's headers"
 	}
 	return "no key was sent: name its variable with the provider's api_key_env"

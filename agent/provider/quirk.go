@@ -2,7 +2,6 @@ package provider
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 
 	"toolchat/tools"
@@ -89,12 +88,8 @@ func (f *fault) refusesImages() bool {
 
 // promptHasImages reports whether the last thing that the user wrote has any.
 func promptHasImages(r *Request) bool {
-	for _, m := range slices.Backward(r.Messages) {
-		if m.Role == tools.RoleUser && !m.Note {
-			return len(m.Images) > 0
-		}
-	}
-	return false
+	at := tools.LastPrompt(r.Messages)
+	return at >= 0 && len(r.Messages[at].Images) > 0
 }
 
 // modelQuirks returns what a model's chat template demands wherever it is served.

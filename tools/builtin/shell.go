@@ -22,11 +22,8 @@ func Shell() tools.Tool {
 			Run: func(ctx context.Context) tools.Result {
 				limit := call.Tool.MaxOutput
 				exit, err := command.Process{Argv: argv, Dir: call.Root(), Env: call.Environ, Live: call.Output, MaxOutput: limit}.Run(ctx)
-				switch {
-				case err != nil && ctx.Err() != nil:
-					return exit.Interrupted(ctx, limit)
-				case err != nil:
-					return tools.Fail(err)
+				if err != nil {
+					return exit.Unfinished(ctx, err, limit)
 				}
 				return exit.Result(nil, limit)
 			},

@@ -103,10 +103,8 @@ func (t *tool) run(ctx context.Context, call *tools.Call, process Process) tools
 	}
 	limit := call.Tool.MaxOutput
 	switch {
-	case err != nil && ctx.Err() != nil:
-		return exit.Interrupted(ctx, limit)
 	case err != nil:
-		return tools.Fail(err)
+		return exit.Unfinished(ctx, err, limit)
 	case t.ResultJSON:
 		return exit.declared(t.OKExit, limit)
 	}

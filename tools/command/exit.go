@@ -31,8 +31,11 @@ func (e Exit) Result(okExit []int, limit int) tools.Result {
 	return e.failure(status, limit)
 }
 
-// Interrupted is the result of a process that ctx ended, whatever its code, in at most limit bytes.
-func (e Exit) Interrupted(ctx context.Context, limit int) tools.Result {
+// Unfinished words an error of [Process.Run]. If ctx ended the process, its output so far follows, in at most limit bytes.
+func (e Exit) Unfinished(ctx context.Context, err error, limit int) tools.Result {
+	if ctx.Err() == nil {
+		return tools.Fail(err)
+	}
 	return e.failure(tools.Interruption(ctx), limit)
 }
 

@@ -117,8 +117,8 @@ func TestAnInterruptedFloodFitsItsCap(t *testing.T) {
 			cancel()
 		}
 	})
-	exit, _ := p.Run(ctx)
-	got := exit.Interrupted(ctx, p.MaxOutput).Text()
+	exit, err := p.Run(ctx)
+	got := exit.Unfinished(ctx, err, p.MaxOutput).Text()
 	expect.Holds(t, got, "Error: cancelled by the user\n1\n2\n")
 	expect.Holds(t, got, "100000\nstderr:\nlast")
 	expect.Equal(t, len(got) <= p.MaxOutput, true)

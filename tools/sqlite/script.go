@@ -13,8 +13,6 @@ type script struct {
 	text       string
 	statements []statement
 	words      []word
-	variables  []string // as written, such as ":id" or "?"
-	literals   []string // text in single quotes
 	untyped    []comparison
 }
 
@@ -59,14 +57,9 @@ func split(text string) *script {
 		if strings.HasPrefix(w.text, "--") || strings.HasPrefix(w.text, "/*") {
 			continue
 		}
-		switch s.words = append(s.words, w); {
-		case w.text == ";" && !insideTrigger(tokens):
+		if s.words = append(s.words, w); w.text == ";" && !insideTrigger(tokens) {
 			finish()
 			continue
-		case w.text[0] == '\'':
-			s.literals = append(s.literals, w.text)
-		case w.variable():
-			s.variables = append(s.variables, w.text)
 		}
 		if len(tokens) == 0 {
 			start = at[0]
@@ -92,9 +85,19 @@ func insideTrigger(tokens []string) bool {
 	return is(0, "CREATE") && (is(1, "TRIGGER") || is(2, "TRIGGER")) && (!is(last-1, ";") || !is(last, "END"))
 }
 
+// variables lists them as written, such as ":id" or "?".
+func (s *script) variables() (found []string) {
+	for _, w := range s.words {
+		if w.variable() {
+			found = append(found, w.text)
+		}
+	}
+	return found
+}
+
 // names lists the parameters, each once, in the order they appear.
 func (s *script) names() (names []string) {
-	for _, variable := range s.variables {
+	for _, variable := range s.variables() {
 		if !slices.Contains(names, variable[1:]) {
 			names = append(names, variable[1:])
 		}

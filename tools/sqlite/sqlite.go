@@ -74,8 +74,8 @@ func Query() tools.Tool {
 		if len(script.statements) != 1 {
 			return tools.Plan{}, fmt.Errorf("query: holds %d statements; send exactly one", len(script.statements))
 		}
-		if len(script.variables) > 0 {
-			return tools.Plan{}, fmt.Errorf("query: %s has no value; write the value in the statement", tools.Shorten(script.variables[0], 60))
+		if variables := script.variables(); len(variables) > 0 {
+			return tools.Plan{}, fmt.Errorf("query: %s has no value; write the value in the statement", tools.Shorten(variables[0], 60))
 		}
 		database := call.Args.String("database")
 		if !filepath.IsAbs(database) {
@@ -109,7 +109,7 @@ func parse(text string) (*script, error) {
 	if match := placeholder().FindStringSubmatch(text); match != nil {
 		return nil, fmt.Errorf("%s is not filled in here; write :%s, outside any quotes", match[0], match[1])
 	}
-	for _, variable := range s.variables {
+	for _, variable := range s.variables() {
 		if !named().MatchString(variable) {
 			return nil, fmt.Errorf("%s can't be a parameter; write :name, beginning with a letter", variable)
 		}
@@ -134,7 +134,7 @@ func (s *script) params(declared []tools.Param, hasTable bool, with tools.Args) 
 		}
 	}
 	for _, p := range declared {
-		quoted := slices.ContainsFunc(s.literals, func(text string) bool { return strings.Contains(text, ":"+p.Name) })
+		quoted := slices.ContainsFunc(s.words, func(w word) bool { return w.text[0] == '\'' && strings.Contains(w.text, ":"+p.Name) })
 		if quoted && !slices.Contains(s.names(), p.Name) {
 			return nil, fmt.Errorf(":%s is inside quotes, where it is only text; join it on, as in '%%' || :%[1]s || '%%'", p.Name)
 		}

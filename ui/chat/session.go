@@ -108,7 +108,7 @@ func (m *model) takeBack(prompts bool) *tools.Message {
 
 func isPrompt(e event.Event) bool {
 	said, ok := e.(*event.Message)
-	return ok && said.Parent == "" && said.Message.Role == tools.RoleUser && !said.Message.Note
+	return ok && said.Parent == "" && said.Message.IsPrompt()
 }
 
 // lastDone is where the events after the last ended turn begin.
